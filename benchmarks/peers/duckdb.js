@@ -1,0 +1,37 @@
+import { scratchFile } from '../harness/commands.js';
+import { nodeProgram } from '../harness/rowdiff.js';
+
+export const DUCKDB = 'DuckDB';
+
+export const limitedTo = (megabytes) => `${DUCKDB} in ${megabytes} MB`;
+
+export const literal = (text) => `'${text.replaceAll("'", "''")}'`;
+
+/** A contender that runs SQL on all cores, free to write its rows in any order. */
+export function duckdb(statements, megabytes) {
+  const settings = [
+    'SET preserve_insertion_order = false',
+    `SET temp_directory = ${literal(scratchFile('duckdb'))}`,
+    ...(megabytes ? [`SET memory_limit = '${megabytes}MiB'`] : []),
+  ];
+  return {
+    name: megabytes ? limitedTo(megabytes) : DUCKDB,
+    command: nodeProgram('duckdb.cjs', [...settings, ...statements].join(';\n')),
+  };
+}
+
+/**
+ * Reads a file with its layout given, which saves detecting it. CSV is read as text. JSON takes its types from
+ * `sample`, a row as an object, so that numbers are written back as numbers.
+ */
+export function scan(path, sample) {
+  const json = path.endsWith('.ndjson');
+  const typeOf = (value) => (json && typeof value === 'number' ? 'DOUBLE' : 'VARCHAR');
+  const columns = `{${Object.entries(sample).map(([name, value]) => `${name}: '${typeOf(value)}'`)}}`;
+  return json
+    ? `read_json(${literal(path)}, format = 'newline_delimited', columns = ${columns})`
+    : `read_csv(${literal(path)}, auto_detect = false, header = true, quote = '"', escape = '"', columns = ${columns})`;
+}
+
+export const copy = (query, path) =>
+  `COPY (${query}) TO ${literal(path)} (FORMAT ${path.endsWith('.ndjson') ? 'json' : 'csv'})`;
