@@ -14,8 +14,8 @@ function samples(dataset) {
   return [before, dataset.shape.reverseAfter ? Object.fromEntries(Object.entries(before).reverse()) : before];
 }
 
-function fullJoin(dataset, inputs) {
-  const [a, b] = samples(dataset).map((sample, side) => scan(inputs[side], sample));
+function fullJoin(dataset, inputs, reading) {
+  const [a, b] = samples(dataset).map((sample, side) => scan(inputs[side], sample, reading));
   return `${a} a FULL JOIN ${b} b ON ${sameKey(dataset)}`;
 }
 
@@ -47,7 +47,8 @@ export function duckdbDiff({ dataset, inputs, output }, megabytes) {
     ? event(dataset)
     : [`${changeType(dataset)} AS _change`, ...flatRow(dataset)];
   const where = `${missing('a', dataset)} OR ${missing('b', dataset)} OR ${anyDiffers(dataset)}`;
-  return duckdb([copy(`SELECT ${select} FROM ${fullJoin(dataset, inputs)} WHERE ${where}`, output)], megabytes);
+  const from = fullJoin(dataset, inputs, { smallBuffers: megabytes !== undefined });
+  return duckdb([copy(`SELECT ${select} FROM ${from} WHERE ${where}`, output)], megabytes);
 }
 
 export function duckdbFlag({ dataset, inputs, output }, { column, codes }) {

@@ -22,15 +22,18 @@ export function duckdb(statements, megabytes) {
 
 /**
  * Reads a file with its layout given, which saves detecting it. CSV is read as text. JSON takes its types from
- * `sample`, a row as an object, so that numbers are written back as numbers.
+ * `sample`, a row as an object, so that numbers are written back as numbers. Under a memory limit CSV needs
+ * `smallBuffers`: with the default ones, a join of large files runs out of memory.
  */
-export function scan(path, sample) {
+export function scan(path, sample, { smallBuffers = false } = {}) {
   const json = path.endsWith('.ndjson');
   const typeOf = (value) => (json && typeof value === 'number' ? 'DOUBLE' : 'VARCHAR');
   const columns = `{${Object.entries(sample).map(([name, value]) => `${name}: '${typeOf(value)}'`)}}`;
+  const buffers = smallBuffers ? ', buffer_size = 2100000' : '';
+  const dialect = `auto_detect = false, header = true, quote = '"', escape = '"'`;
   return json
     ? `read_json(${literal(path)}, format = 'newline_delimited', columns = ${columns})`
-    : `read_csv(${literal(path)}, auto_detect = false, header = true, quote = '"', escape = '"', columns = ${columns})`;
+    : `read_csv(${literal(path)}, ${dialect}, columns = ${columns}${buffers})`;
 }
 
 export const copy = (query, path) =>
