@@ -7,7 +7,7 @@ const threeDigits = (number) => (number >= 100 ? number.toFixed(0) : number.toPr
 
 export function describeRun({ rows, runs }) {
   const memory = Math.round(totalmem() / 2 ** 30);
-  const repeats = runs ?? `${DEFAULT_RUNS}, more for the shortest job and one for the longest`;
+  const repeats = runs ?? `${DEFAULT_RUNS}, but more for 1,000 rows and one for other shapes and one key`;
   return [
     '# Benchmarks',
     '',

@@ -3,6 +3,8 @@ import { pairFiles } from '../datasets/files.js';
 import { changeEvents, flatChanges } from '../datasets/truth.js';
 import { commands, scratchFile } from '../harness/commands.js';
 import { rowdiff } from '../harness/rowdiff.js';
+import { faster, peakUnder } from '../harness/targets.js';
+import { DUCKDB } from '../peers/duckdb.js';
 import { duckdbDiff } from '../peers/duckdb-jobs.js';
 
 export const ORDERS = ['sorted', 'shuffled'];
@@ -33,11 +35,11 @@ export const diffAgainst = (peers, { flags = [], runs, ...choice }) =>
   });
 
 /** Two jobs against DuckDB for each entry of `labels`, which maps the name of a shape to its words in the table. */
-export const shapeJobs = (labels, targets) =>
+export const shapeJobs = (labels, { runs } = {}) =>
   Object.entries(labels).flatMap(([shape, label]) =>
     ORDERS.map((order) => ({
       name: `${label}, ${order}`,
-      targets,
-      measure: diffAgainst([duckdbDiff], { shape, order }),
+      targets: [faster(1, DUCKDB), peakUnder(300)],
+      measure: diffAgainst([duckdbDiff], { shape, order, runs }),
     })),
   );

@@ -1,15 +1,10 @@
-import { faster, peakUnder } from '../harness/targets.js';
 import { shapeJobs } from '../jobs/diff.js';
-import { DUCKDB } from '../peers/duckdb.js';
 
 export const title = 'Diff of CSV files with no byte-equal rows';
 
-export const jobs = shapeJobs(
-  {
-    'all-changed': 'every row changed',
-    reordered: 'columns reordered',
-    requoted: 'other quoting',
-    'ignored-column': 'an ignored column that always differs',
-  },
-  [faster(1, DUCKDB), peakUnder(300)],
-);
+export const jobs = shapeJobs({
+  'all-changed': 'every row changed',
+  reordered: 'columns reordered',
+  requoted: 'other quoting',
+  'ignored-column': 'an ignored column that always differs',
+});
