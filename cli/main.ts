@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { causeOf, printable, RowdiffError } from '../lib/errors.js';
+import packageJson from '../package.json' with { type: 'json' };
+import { addDiff } from './diff.js';
+import { addSort } from './sort.js';
+
+const FAILED = 2;
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError) {
+    // Commander has printed its own message, or the help.
+    process.exitCode = error.exitCode === 0 ? 0 : FAILED;
+    return;
+  }
+  process.stderr.write(`rowdiff: ${printable(error instanceof RowdiffError ? error.message : causeOf(error))}\n`);
+  process.exitCode = FAILED;
+}
+
+const program = new Command('rowdiff')
+  .description('Compare two keyed datasets of any size, and act on the difference.')
+  .version(packageJson.version)
+  .showHelpAfterError('Add --help to see the options and some examples.')
+  .addHelpText('after', '\nExample:\n  rowdiff diff old.csv new.csv --key id -o changes.csv')
+  .exitOverride();
+for (const add of [addDiff, addSort]) add(program);
+
+// Exit 1 means "different", so no failure may end the process in Node's own way.
+process.on('uncaughtException', (error) => {
+  report(error);
+  process.exit();
+});
+program.parseAsync().catch(report);

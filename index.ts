@@ -1,0 +1,15 @@
+export { LosslessNumber } from 'lossless-json';
+export type { Codec } from './lib/batch/pack.js';
+export type { DiffStats } from './lib/engine/comparing.js';
+export { type ErrorCode, RowdiffError } from './lib/errors.js';
+export type { FormatName, ReadOptions, WriteOptions } from './lib/formats/format.js';
+export type { KeyPartOptions, KeySpec } from './lib/keys/spec.js';
+export type { Operator, RowStream } from './lib/streams/operator.js';
+export { readRows } from './lib/streams/read-rows.js';
+export type { Rows } from './lib/streams/stream-options.js';
+export { writeRows } from './lib/streams/write-rows.js';
+export type { Change, ChangeType } from './lib/values/change.js';
+export type { ValueType } from './lib/values/reading.js';
+export { Timestamp } from './lib/values/timestamp.js';
+export { type Diff, type DiffOptions, diff } from './transforms/diff.js';
+export { checkSorted, type MergeSortedOptions, mergeSorted, type SortOptions, sort } from './transforms/sort.js';

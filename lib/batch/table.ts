@@ -1,0 +1,59 @@
+import { Page } from './page.js';
+import type { Row } from './row.js';
+
+/** Random access to the rows of one page. It holds offsets only, and is valid while the page is. */
+export class RowTable {
+  count = 0;
+  keys = Page.allocate(0);
+  page = this.keys;
+  /** Four numbers a row: the start and end of its key, then of its bytes. */
+  offsets = new Int32Array(4 * 64);
+  #lines = new Float64Array(64);
+
+  /** Every row must lie on the pages of the first. */
+  add(row: Row): void {
+    const index = this.count++;
+    if (index === 0) ({ keys: this.keys, page: this.page } = row);
+    if (index === this.#lines.length) this.#grow();
+    const { offsets } = this;
+    offsets[index * 4] = row.keyStart;
+    offsets[index * 4 + 1] = row.keyEnd;
+    offsets[index * 4 + 2] = row.start;
+    offsets[index * 4 + 3] = row.end;
+    this.#lines[index] = row.line;
+  }
+
+  /** Points `row` at a row of the table, and returns it. */
+  get(index: number, row: Row): Row {
+    const { offsets } = this;
+    row.keys = this.keys;
+    row.page = this.page;
+    row.keyStart = offsets[index * 4];
+    row.keyEnd = offsets[index * 4 + 1];
+    row.start = offsets[index * 4 + 2];
+    row.end = offsets[index * 4 + 3];
+    row.line = this.#lines[index];
+    row.value = undefined;
+    return row;
+  }
+
+  #grow(): void {
+    const offsets = new Int32Array(this.offsets.length * 2);
+    const lines = new Float64Array(this.#lines.length * 2);
+    offsets.set(this.offsets);
+    lines.set(this.#lines);
+    this.offsets = offsets;
+    this.#lines = lines;
+  }
+}
+
+/** A reusable array of integers, for work that would otherwise allocate one for each batch. */
+export class Scratch {
+  #array = new Int32Array(0);
+
+  /** Holds whatever its last use left. */
+  take(length: number): Int32Array {
+    if (length > this.#array.length) this.#array = new Int32Array(Math.ceil(length * 1.25));
+    return this.#array.subarray(0, length);
+  }
+}

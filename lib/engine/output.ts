@@ -1,0 +1,11 @@
+import type { Encoder } from '../formats/encoder.js';
+
+/** One output of an operator, as the engine sees it. */
+export interface Output {
+  /** Set while a `writeRows` is the only consumer. Rows may then go straight to its encoder, and never be objects. */
+  readonly encoder: Encoder | undefined;
+  readonly isFull: boolean;
+  push(row: object): void;
+  /** Called between slices of work. If it returns a promise, no row may come until that resolves. */
+  settle(): Promise<void> | undefined;
+}

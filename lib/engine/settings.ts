@@ -1,0 +1,96 @@
+import { availableParallelism } from 'node:os';
+import type { Codec } from '../batch/pack.js';
+import { badOption, oneOf, quote } from '../errors.js';
+import { type KeyPart, parseKey } from '../keys/spec.js';
+import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
+import { isPlainObject } from '../values/fields.js';
+import { VALUE_TYPES, type ValueType } from '../values/reading.js';
+import { parseTolerance, type Tolerance } from '../values/tolerance.js';
+import type { CompareOptions, Size } from './options.js';
+
+const MB = 2 ** 20;
+const MEMORY_PER_THREAD = 32 * MB;
+
+/** An operator's options, checked and with their defaults. */
+export interface Settings {
+  /** Undefined where the whole row is the key. */
+  key?: KeyPart[];
+  duplicates: DuplicatePolicy;
+  equalNull: boolean;
+  sorted: boolean;
+  compare?: readonly string[];
+  ignore: readonly string[];
+  sharedColumns: boolean;
+  types: Map<string, ValueType>;
+  tolerances: Map<string, Tolerance>;
+  memory: number;
+  threads: number;
+  batchSize: number;
+  tempDir?: string;
+  codec?: Codec;
+  shortcuts: boolean;
+  /** Set by an operator that only counts identical pairs, which may then be dropped early. */
+  dropsIdentical?: boolean;
+}
+
+/** `policies` are the operator's choices for `duplicates`, its default first. */
+export function checkOptions(
+  options: Omit<CompareOptions, 'duplicates'> & { duplicates?: string },
+  policies: readonly DuplicatePolicy[],
+): Settings {
+  const key = options.key === undefined ? undefined : parseKey(options.key);
+  const memory = parseSize('memory', options.memory ?? 256 * MB);
+  const affordable = Math.max(Math.floor(memory / MEMORY_PER_THREAD), 1);
+  const threads = positiveInteger('threads', options.threads ?? Math.min(availableParallelism(), affordable));
+  const tolerances = byColumn('tolerance', options.tolerance, parseTolerance);
+  const { codec } = options;
+  if (!key && tolerances.size > 0)
+    throw badOption('"tolerance" needs a "key": without one, rows match only if they are equal.');
+  if (codec && (typeof codec.encode !== 'function' || typeof codec.decode !== 'function')) {
+    throw badOption('"codec" needs two functions, "encode" and "decode".');
+  }
+  return {
+    key,
+    duplicates: oneOf('"duplicates"', options.duplicates ?? (key ? policies[0] : 'pair'), policies),
+    equalNull: options.equalNull ?? true,
+    sorted: options.sorted ?? false,
+    compare: options.compare && nameList('compare', options.compare),
+    ignore: nameList('ignore', options.ignore ?? []),
+    sharedColumns: options.sharedColumns ?? false,
+    types: byColumn('type', options.type, (name, type) => oneOf(`The type of ${quote(name)}`, type, VALUE_TYPES)),
+    tolerances,
+    memory,
+    // Functions cannot be sent to a thread.
+    threads: codec ? 1 : threads,
+    batchSize: Math.ceil(Math.min(parseSize('batchSize', options.batchSize ?? MB), memory / 16 / threads, 64 * MB)),
+    tempDir: options.tempDir,
+    codec,
+    shortcuts: options.shortcuts ?? true,
+  };
+}
+
+export function requireKey(operator: string, { key }: { key?: unknown }): void {
+  if (key === undefined) throw badOption(`${operator} needs a "key". Name its columns, as in "id".`);
+}
+
+export function positiveInteger(option: string, value: unknown): number {
+  if (Number.isInteger(value) && (value as number) > 0) return value as number;
+  throw badOption(`"${option}" cannot be ${quote(String(value))}. Give a whole number above zero.`);
+}
+
+export function nameList(option: string, names: unknown): readonly string[] {
+  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
+  throw badOption(`"${option}" must be a list of names, as in ["a", "b"].`);
+}
+
+function parseSize(option: string, size: Size): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?$/i.exec(String(size)) ?? [];
+  const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'kmg'.indexOf(unit.toLowerCase()) + 1 : 0));
+  if (bytes >= 1) return bytes;
+  throw badOption(`"${option}" cannot be ${quote(String(size))}. Give a size such as 64MB or 2GB.`);
+}
+
+function byColumn<T>(option: string, given: unknown = {}, check: (name: string, value: unknown) => T): Map<string, T> {
+  if (!isPlainObject(given)) throw badOption(`"${option}" must be an object with a member for each column.`);
+  return new Map(Object.entries(given).map(([name, value]) => [name, check(name, value)]));
+}

@@ -1,0 +1,49 @@
+import { type Codec, unpack } from '../batch/pack.js';
+import type { Row } from '../batch/row.js';
+import type { KeyPlan } from '../keys/key.js';
+import { type Fields, NameCache } from '../values/fields.js';
+import { parseJson } from '../values/json.js';
+import { Cells } from './delimited/cells.js';
+import { rowBuilder } from './delimited/objects.js';
+import { DelimitedScanner } from './delimited/scanner.js';
+import type { Layout, TextInput } from './input.js';
+import { NdjsonScanner } from './json/scanner.js';
+import type { Scanner } from './scanner.js';
+
+/** Reads the values of one input's rows. */
+export class Decoder {
+  readonly layout: Layout;
+  /** Every column, where the input knows them beforehand. */
+  readonly columns: readonly string[] | undefined;
+  /** For delimited text, a way to the cells that makes no object. */
+  readonly cells: Cells | undefined;
+  readonly #parse: (row: Row) => Fields;
+  readonly #names = new NameCache();
+
+  constructor(layout: Layout, columns: readonly string[] | undefined, codec?: Codec) {
+    this.layout = layout;
+    this.columns = columns;
+    if (layout.kind === 'delimited') {
+      this.cells = new Cells(layout, layout.columns.length);
+      this.#parse = rowBuilder(layout.columns, this.cells);
+    } else if (layout.kind === 'ndjson') {
+      this.#parse = (row) => parseJson(row.text()) as Fields;
+    } else {
+      this.#parse = (row) => unpack(row.text(), codec);
+    }
+  }
+
+  decode(row: Row): Fields {
+    row.value ??= this.#parse(row);
+    return row.value;
+  }
+
+  /** The row's columns. The same array comes back for as long as they stay the same. */
+  namesOf(row: Row): readonly string[] {
+    return this.columns ?? this.#names.of(this.decode(row));
+  }
+}
+
+export function createScanner(layout: TextInput['layout'], key: KeyPlan): Scanner {
+  return layout.kind === 'delimited' ? new DelimitedScanner(layout, key) : new NdjsonScanner(key);
+}

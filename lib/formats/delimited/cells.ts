@@ -1,0 +1,215 @@
+import { Page } from '../../batch/page.js';
+import type { Row } from '../../batch/row.js';
+import { RowdiffError } from '../../errors.js';
+import { CR, LF } from '../blocks.js';
+
+export const QUOTE = 0x22;
+export const SPACE = 0x20;
+
+export interface Dialect {
+  delimiter: number;
+  /** LF, which a CR may come before, or else CR. */
+  newline: number;
+  /** One space after a delimiter is not part of the cell. */
+  padded: boolean;
+}
+
+export interface DelimitedLayout extends Dialect {
+  kind: 'delimited';
+  columns: readonly string[];
+  /** How many empty cells may follow the last column, as the header has them. */
+  spare: number;
+}
+
+export const PLAIN = 0;
+export const QUOTED = 1;
+/** Quoted, with doubled quotes inside. */
+export const ESCAPED = 2;
+
+const ONES = 0x01010101;
+const HIGHS = 0x80808080 | 0;
+const LOWS = 0x7f7f7f7f;
+
+/** Whether the byte at `at`, which is outside quotes and not the first of its row, starts a cell. */
+export function followsDelimiter({ delimiter, padded }: Dialect, bytes: Uint8Array, at: number): boolean {
+  return bytes[at - 1] === delimiter || (padded && bytes[at - 1] === SPACE && bytes[at - 2] === delimiter);
+}
+
+/**
+ * Finds the cells of one row, by RFC 4180, where a quote inside an unquoted cell is literal.
+ * The loops test four bytes at a time: `(x - ONES) & ~x & HIGHS` has its lowest bit in the first zero byte of x.
+ */
+export class Cells {
+  /** Each cell's content, without its quotes. */
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+  readonly forms: Uint8Array;
+  page = Page.allocate(0);
+  count = 0;
+  /** Line ends inside the row's quoted cells. */
+  breaks = 0;
+  readonly #dialect: Dialect;
+  readonly #delimiters: number;
+  readonly #newlines: number;
+  /** With these bits set, a quote and a newline are the same byte, so one test finds both, and few others. */
+  readonly #blur: number;
+  readonly #stops: number;
+  #form = PLAIN;
+
+  constructor(dialect: Dialect, capacity: number) {
+    this.#dialect = dialect;
+    this.#delimiters = Math.imul(dialect.delimiter, ONES);
+    this.#newlines = Math.imul(dialect.newline, ONES);
+    this.#blur = Math.imul(dialect.newline ^ QUOTE, ONES);
+    this.#stops = Math.imul(dialect.newline | QUOTE, ONES);
+    this.starts = new Int32Array(capacity);
+    this.ends = new Int32Array(capacity);
+    this.forms = new Uint8Array(capacity);
+  }
+
+  /** Finds every cell of a row that has been scanned. */
+  split(row: Row): void {
+    this.scan(row.page, row.start, row.end, this.starts.length);
+  }
+
+  /**
+   * Notes the first `wanted` cells of the row at `start`, and counts the others. Returns where its newline stands,
+   * or `limit`. Unless every cell is wanted, the byte before `limit` must be a newline.
+   */
+  scan(page: Page, start: number, limit: number, wanted: number): number {
+    const { bytes, view } = page;
+    const { starts, ends, forms } = this;
+    const { delimiter, padded } = this.#dialect;
+    const delimiters = this.#delimiters;
+    const newlines = this.#newlines;
+    this.page = page;
+    this.breaks = 0;
+    let at = start;
+    for (let cell = 0; cell < wanted; cell++) {
+      if (padded && cell > 0 && at < limit && bytes[at] === SPACE) at++;
+      if (bytes[at] === QUOTE && at < limit) {
+        starts[cell] = at + 1;
+        at = this.#closeQuote(at, limit);
+        ends[cell] = at - 1;
+        forms[cell] = this.#form;
+        if (at < limit && bytes[at] === CR && this.#dialect.newline === LF) at++;
+      } else {
+        const from = at;
+        for (; at < limit; at += 4) {
+          const word = view.getInt32(at, true);
+          const x = word ^ delimiters;
+          const y = word ^ newlines;
+          const found = (((x - ONES) & ~x) | ((y - ONES) & ~y)) & HIGHS;
+          if (found === 0) continue;
+          at += firstByte(found);
+          break;
+        }
+        if (at > limit) at = limit;
+        starts[cell] = from;
+        ends[cell] = at < limit && bytes[at] === LF && at > from && bytes[at - 1] === CR ? at - 1 : at;
+        forms[cell] = PLAIN;
+      }
+      if (at >= limit || bytes[at] !== delimiter) {
+        this.count = cell + 1;
+        return at;
+      }
+      at++;
+    }
+    return this.#countRest(start, at, limit, wanted + 1);
+  }
+
+  #countRest(start: number, from: number, limit: number, counted: number): number {
+    const { bytes, view } = this.page;
+    const dialect = this.#dialect;
+    const delimiters = this.#delimiters;
+    const blur = this.#blur;
+    const stops = this.#stops;
+    let count = counted;
+    for (let at = from; ; ) {
+      const word = view.getInt32(at, true);
+      const x = word ^ delimiters;
+      const y = (word | blur) ^ stops;
+      const separators = ~(((x & LOWS) + LOWS) | x) & HIGHS;
+      const found = (y - ONES) & ~y & HIGHS;
+      if (found === 0) {
+        count = (count + countBytes(separators)) | 0;
+        at = (at + 4) | 0;
+        continue;
+      }
+      count = (count + countBytes(separators & (found ^ (found - 1)))) | 0;
+      at += firstByte(found);
+      const byte = bytes[at];
+      if (byte === dialect.newline) {
+        this.count = count;
+        return at;
+      }
+      const opens = byte === QUOTE && (at === start || followsDelimiter(dialect, bytes, at));
+      at = opens ? this.#closeQuote(at, limit) : at + 1;
+    }
+  }
+
+  /** Returns the position after the closing quote. */
+  #closeQuote(opening: number, limit: number): number {
+    const { bytes, view } = this.page;
+    const { delimiter, newline } = this.#dialect;
+    const blur = this.#blur;
+    const stops = this.#stops;
+    let breaks = 0;
+    this.#form = QUOTED;
+    for (let at = opening + 1; at < limit; ) {
+      const y = (view.getInt32(at, true) | blur) ^ stops;
+      const found = (y - ONES) & ~y & HIGHS;
+      if (found === 0) {
+        at += 4;
+        continue;
+      }
+      at += firstByte(found);
+      if (at >= limit) break;
+      const byte = bytes[at++];
+      if (byte === newline) breaks++;
+      if (byte !== QUOTE) continue;
+      const next = at < limit ? bytes[at] : newline;
+      if (next === QUOTE) {
+        this.#form = ESCAPED;
+        at++;
+      } else if (next === delimiter || next === newline || (next === CR && bytes[at + 1] === LF)) {
+        this.breaks += breaks;
+        return at;
+      } else {
+        throw badQuote(`is followed by more text after its closing quote${breaks ? `, ${breaks} lines on` : ''}`);
+      }
+    }
+    throw badQuote('is never closed');
+  }
+
+  /** Null for an empty cell. */
+  text(cell: number): string | null {
+    const start = this.starts[cell];
+    const end = this.ends[cell];
+    if (start === end) return null;
+    const text = this.page.bytes.toString('utf8', start, end);
+    return this.forms[cell] === ESCAPED ? text.replaceAll('""', '"') : text;
+  }
+}
+
+function firstByte(found: number): number {
+  return (31 - Math.clz32(found & -found)) >> 3;
+}
+
+function countBytes(highs: number): number {
+  return Math.imul(highs >>> 7, ONES) >>> 24;
+}
+
+function badQuote(cause: string): RowdiffError {
+  const cure = 'Close the quote, and double any quote inside the cell.';
+  return new RowdiffError('BAD_QUOTE', `a quoted cell that opens on this line ${cause}. ${cure}`);
+}
+
+/** Whether the bytes hold nothing but delimiters and white space, as a spreadsheet saves an empty row. */
+export function isBlank({ delimiter }: Dialect, bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at];
+    if (byte !== delimiter && byte !== SPACE && byte !== 0x09 && byte !== CR) return false;
+  }
+  return true;
+}

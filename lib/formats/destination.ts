@@ -1,0 +1,96 @@
+import * as fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { finished, type Writable } from 'node:stream';
+import { promisify } from 'node:util';
+import { onExit } from 'signal-exit';
+
+/** Where the bytes of one output go. */
+export interface Destination {
+  /** One call at a time. The bytes are free to be reused once it resolves. */
+  write(bytes: Uint8Array): Promise<void>;
+  commit(): Promise<void>;
+  /** Undoes what it can of an output that was not committed. Does nothing after a commit. */
+  discard(error?: Error): void;
+}
+
+export function streamDestination(stream: Writable): Destination {
+  const isStandard = stream === process.stdout || stream === process.stderr;
+  let committed = false;
+  let rejectWrite: (error: Error) => void = () => {};
+  // A stream that fails in the middle of a write may never call back.
+  const ended = new Promise<Error | null | undefined>((resolve) => {
+    finished(stream, { readable: false }, (error) => {
+      if (error) rejectWrite(error);
+      resolve(error);
+    });
+  });
+  return {
+    write: (bytes) =>
+      new Promise((resolve, reject) => {
+        rejectWrite = reject;
+        stream.write(Buffer.from(bytes), (error) => (error ? reject(stream.errored ?? error) : resolve()));
+      }),
+    async commit() {
+      committed = true;
+      if (isStandard) return;
+      stream.end();
+      const error = await ended;
+      if (error) throw error;
+    },
+    discard(error) {
+      if (!committed && !isStandard) stream.destroy(error);
+    },
+  };
+}
+
+/** The file appears whole or not at all: it is written under another name beside its own, then renamed. */
+export function fileDestination(path: string): Destination {
+  const existing = fs.statSync(path, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
+  // A device or a pipe cannot be replaced, nor can the file behind a descriptor such as /dev/stdout.
+  if (existing && (!existing.isFile() || /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path))) {
+    return streamDestination(fs.createWriteStream(path, { flags: 'a' }));
+  }
+  const target = existing ? fs.realpathSync(path) : path;
+  if (existing) fs.accessSync(target, fs.constants.W_OK);
+  const draft = join(
+    dirname(target),
+    `.${basename(target).slice(0, 60)}.rowdiff-${process.pid}-${Math.random().toString(36).slice(2)}`,
+  );
+  let fd: number | undefined;
+  let writing: Promise<unknown> = Promise.resolve();
+  const remove = () => fs.rmSync(draft, { force: true });
+  const forget = onExit(remove);
+  try {
+    fd = fs.openSync(draft, 'wx', existing?.mode);
+  } catch (error) {
+    forget();
+    throw error;
+  }
+  const close = () => {
+    const open = fd;
+    fd = undefined;
+    return open;
+  };
+  return {
+    async write(bytes) {
+      for (let done = 0; done < bytes.length && fd !== undefined; ) {
+        const written = promisify(fs.write)(fd, bytes, done, bytes.length - done, null);
+        writing = written.catch(() => {});
+        done += (await written).bytesWritten;
+      }
+    },
+    async commit() {
+      fs.closeSync(close() as number);
+      if (existing) fs.chmodSync(draft, existing.mode);
+      fs.renameSync(draft, target);
+      forget();
+    },
+    discard() {
+      const open = close();
+      if (open !== undefined) void writing.then(() => fs.close(open, () => {}));
+      remove();
+      forget();
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { quote, RowdiffError } from '../errors.js';
+import type { Fields } from '../values/fields.js';
+import { toText } from '../values/json.js';
+import { BlockReader } from './blocks.js';
+import { Encoder } from './encoder.js';
+import type { Format } from './format.js';
+import { textBlocks } from './utf8.js';
+
+class LinesEncoder extends Encoder {
+  readonly tabular = true;
+
+  write(row: Fields): void {
+    const values = Object.values(row).map((value) => toText(value ?? ''));
+    const line = values.join('\t');
+    if (line.includes('\n')) {
+      throw new RowdiffError(
+        'BAD_ROW',
+        `${quote(line)} holds a line break, and cannot be one line. Write CSV or NDJSON.`,
+      );
+    }
+    this.page.appendString(`${line}\n`);
+  }
+}
+
+/** Plain lines: one column, `line`. Rows with more columns are written with tabs between them. */
+export const linesFormat: Format = {
+  extensions: [],
+  async read(bytes) {
+    const { default: split } = await import('split2');
+    const texts = textBlocks(new BlockReader(bytes));
+    return {
+      layout: { kind: 'objects' },
+      typed: false,
+      stored: true,
+      columns: ['line'],
+      unit: 'line',
+      async read() {
+        const { done, value } = await texts.next();
+        if (done) return undefined;
+        const rows: Fields[] = [];
+        const lines = split().on('data', (line: string) => rows.push({ line: line || null }));
+        await once(lines.end(value), 'end');
+        return { rows };
+      },
+    };
+  },
+  encoder: () => new LinesEncoder(),
+};

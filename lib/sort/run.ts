@@ -1,0 +1,118 @@
+import { Page } from '../batch/page.js';
+import { appendRecord, RecordCursor } from '../batch/records.js';
+import { END, ROW, type Row, type Step } from '../batch/row.js';
+import { type Extent, loadSlice, sliceOf, storeExtent } from '../spill/extent.js';
+import type { SpillFile } from '../spill/file.js';
+import type { Store } from '../spill/store.js';
+
+/** Stored records, in order. */
+export type Run = Extent[];
+
+/** A run is read back a section at a time, so this is about the memory that a reader needs. */
+const SECTION_BYTES = 32 * 1024;
+
+/** Gathers records into one extent. */
+export class ExtentBuilder {
+  readonly page = Page.allocate();
+  #cuts = [0];
+  #nextCut = SECTION_BYTES;
+
+  add(row: Row): void {
+    const { page } = this;
+    if (page.length >= this.#nextCut) {
+      this.#cuts.push(page.length);
+      this.#nextCut = page.length + SECTION_BYTES;
+    }
+    appendRecord(row, page);
+  }
+
+  /** Stores what has been added, and starts afresh. */
+  build(file: SpillFile | undefined): Extent {
+    const extent = storeExtent(this.page, Int32Array.from([...this.#cuts, this.page.length]), file);
+    this.clear();
+    return extent;
+  }
+
+  clear(): void {
+    this.page.length = 0;
+    this.#cuts = [0];
+    this.#nextCut = SECTION_BYTES;
+  }
+}
+
+/** Writes a run of any length to disk. Only its last extent stays in memory. */
+export class RunWriter {
+  readonly #store: Store;
+  readonly #extentBytes: number;
+  readonly #builder = new ExtentBuilder();
+  #run: Run = [];
+
+  constructor(store: Store, extentBytes: number) {
+    this.#store = store;
+    this.#extentBytes = extentBytes;
+  }
+
+  add(row: Row): void {
+    const builder = this.#builder;
+    if (builder.page.length >= this.#extentBytes) this.#run.push(builder.build(this.#store.disk()));
+    builder.add(row);
+  }
+
+  /** Returns the run, and starts afresh. A run that fits one extent needs no disk, unless `toDisk` is set. */
+  finish(toDisk = false): Run {
+    const run = [...this.#run, this.#builder.build(toDisk ? this.#store.disk() : undefined)];
+    this.clear();
+    return run;
+  }
+
+  clear(): void {
+    this.#builder.clear();
+    this.#run = [];
+  }
+}
+
+export class RunCursor extends RecordCursor {
+  readonly #run: Run;
+  readonly #store: Store;
+  #loaded: Page | undefined;
+  #extent = 0;
+  #section = 0;
+
+  constructor(run: Run, store: Store) {
+    super();
+    this.#run = run;
+    this.#store = store;
+  }
+
+  protected turnPage(): Step {
+    const extent = this.#run[this.#extent];
+    if (!extent) {
+      this.#loaded = undefined;
+      return END;
+    }
+    const { buffer, cuts, firstLine } = extent;
+    if (buffer) {
+      this.open(new Page({ buffer, length: 0 }), 0, cuts[cuts.length - 1], firstLine);
+    } else {
+      const slice = sliceOf(extent, this.#section, ++this.#section);
+      // Sections run a little over, and growing would double the page.
+      this.#loaded ??= Page.allocate(slice.length + (cuts.length > 2 ? 2048 : 0));
+      this.#loaded.length = 0;
+      loadSlice(slice, this.#store.file, this.#loaded);
+      this.open(this.#loaded, 0, slice.length, firstLine);
+      if (this.#section < cuts.length - 1) return ROW;
+    }
+    this.#extent++;
+    this.#section = 0;
+    return ROW;
+  }
+}
+
+/** The memory that a RunCursor needs for this run. */
+export function readingCost(run: Run): number {
+  let largest = 0;
+  for (const { cuts, buffer } of run) {
+    for (let cut = 1; cut < cuts.length && !buffer; cut++) largest = Math.max(largest, cuts[cut] - cuts[cut - 1]);
+  }
+  return largest + 1024;
+}

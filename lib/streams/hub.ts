@@ -1,0 +1,190 @@
+import { addAbortSignal, Readable, Writable, type WritableOptions } from 'node:stream';
+import type { Output } from '../engine/output.js';
+import { type Opened, openInputs } from '../engine/plan.js';
+import type { Settings } from '../engine/settings.js';
+import { badOption, RowdiffError } from '../errors.js';
+import { Scope } from '../scope.js';
+import { onIdle } from './idle.js';
+import { closedEarly, Inlet } from './inlet.js';
+import { Outlet } from './outlet.js';
+import type { Callback } from './port.js';
+import { checkPortNames, type HubOptions, portSettings, readOptionsOf } from './stream-options.js';
+
+type Stream = Readable | Writable;
+
+/** What an operator is, apart from its streams. */
+export interface Job {
+  /** Each input by name, with its rows if they were given as an option. */
+  inputs: Record<string, unknown>;
+  outputs: readonly string[];
+  options: HubOptions;
+  settings: Settings;
+  run(opened: Opened[], outputs: Output[], scope: Scope): Promise<void>;
+}
+
+/** How long unsorted inputs wait for each other's first rows, before those that have theirs overflow. */
+const OPENING_PATIENCE_MS = 50;
+
+/** Owns an operator's ports and runs its job. The first failure anywhere ends them all. */
+export class Hub {
+  readonly inlets: Inlet[];
+  readonly outlets: Outlet[];
+  readonly #job: Job;
+  readonly #scope = new Scope();
+  /** Each stream, with the ports that it stands for. */
+  readonly #streams = new Map<Stream, { inlet?: Inlet; outlet?: Outlet }>();
+  readonly #given = new Map<Inlet, Readable>();
+  #started = false;
+  #failed = false;
+
+  constructor(job: Job) {
+    const { inputs, outputs, options } = job;
+    checkPortNames(options, Object.keys(inputs), outputs);
+    this.#job = job;
+    this.inlets = Object.keys(inputs).map((name) => {
+      const read = readOptionsOf(options, name);
+      return new Inlet(this, portSettings(options, name, read !== undefined), read);
+    });
+    this.outlets = outputs.map((name) => new Outlet(this, portSettings(options, name, false), outputs.length > 1));
+    for (const inlet of this.inlets) {
+      if (inputs[inlet.name] !== undefined) this.#given.set(inlet, toReadable(inlet.name, inputs[inlet.name]));
+    }
+  }
+
+  isGiven(inlet: Inlet): boolean {
+    return this.#given.has(inlet);
+  }
+
+  /** The `destroy` hook of every stream. It calls back once all that the job held is free. */
+  destroyHook(): (this: Stream, error: Error | null, callback: Callback) => void {
+    const hub = this;
+    return function (error, callback) {
+      hub.#onDestroy(this, error);
+      if (hub.#failed) hub.#scope.close().then(() => callback(error));
+      else callback(error);
+    };
+  }
+
+  writableOptions(inlet: Inlet): WritableOptions {
+    const { objectMode, highWaterMark, write, final } = inlet;
+    return { objectMode, highWaterMark, write, final, destroy: this.destroyHook() };
+  }
+
+  /**
+   * Makes `main` stand for the ports given, and makes a stream for each other port. Returns the streams by port.
+   */
+  connect(main: Stream, ports: { inlet?: Inlet; outlet?: Outlet }): Map<string, Stream> {
+    const byPort = new Map<string, Stream>();
+    this.#streams.set(main, ports);
+    for (const inlet of this.inlets) {
+      const stream = inlet === ports.inlet ? (main as Writable) : new Writable(this.writableOptions(inlet));
+      if (stream !== main) this.#streams.set(stream, { inlet });
+      inlet.attach(stream);
+      byPort.set(inlet.name, stream);
+    }
+    for (const outlet of this.outlets) {
+      const { highWaterMark, read } = outlet;
+      const stream =
+        outlet === ports.outlet
+          ? (main as Readable)
+          : new Readable({ objectMode: true, highWaterMark, read, destroy: this.destroyHook() });
+      if (stream !== main) this.#streams.set(stream, { outlet });
+      outlet.attach(stream);
+      byPort.set(outlet.name, stream);
+    }
+    for (const [inlet, given] of this.#given) inlet.watch(given);
+    const { signal } = this.#job.options;
+    if (signal) this.#followSignal(signal);
+    return byPort;
+  }
+
+  /** Work begins with the first read or write on any port. */
+  start(): void {
+    if (this.#started || this.#failed) return;
+    this.#started = true;
+    this.#run().catch((error) => this.fail(error));
+  }
+
+  /** `quietly` is for a port that its user closed on purpose: nobody need be listening. */
+  fail(error: unknown, quietly = false): void {
+    if (this.#failed) return;
+    this.#failed = true;
+    this.#scope.close(error);
+    this.#guard(quietly);
+    for (const stream of [...this.#streams.keys(), ...this.#given.values()]) stream.destroy(error as Error);
+    for (const port of [...this.inlets, ...this.outlets]) port.fail(error);
+  }
+
+  async #run(): Promise<void> {
+    const scope = this.#scope;
+    const { settings, run } = this.#job;
+    scope.defer(onIdle(() => this.#refuseUnconnected()));
+    // Lets the caller finish connecting the ports.
+    await scope.pause();
+    for (const [stream, { inlet }] of this.#streams) this.#given.get(inlet as Inlet)?.pipe(stream as Writable);
+    const opened = await this.#open(settings);
+    for (const outlet of this.outlets) outlet.review();
+    await run(opened, this.outlets, scope);
+    await scope.close();
+    await Promise.all(this.inlets.map((inlet) => inlet.finish()));
+    for (const outlet of this.outlets) outlet.end();
+  }
+
+  async #open(settings: Settings): Promise<Opened[]> {
+    const setOverflow = (on: boolean) => {
+      for (const inlet of this.inlets) inlet.setOverflow(on);
+    };
+    // One producer may write all of one input before any of the other.
+    const timer =
+      settings.sorted || this.inlets.length < 2 ? undefined : setTimeout(setOverflow, OPENING_PATIENCE_MS, true);
+    try {
+      const sources = await Promise.all(this.inlets.map(async (inlet) => [inlet.name, await inlet.source()] as const));
+      return await openInputs(new Map(sources), settings, this.#scope);
+    } finally {
+      clearTimeout(timer);
+      setOverflow(false);
+    }
+  }
+
+  #onDestroy(stream: Stream, error: Error | null): void {
+    const { inlet, outlet } = this.#streams.get(stream) ?? {};
+    const unfinished =
+      inlet && !inlet.hasEnded ? inlet : outlet && !(stream as Readable).readableEnded ? outlet : undefined;
+    if (error) this.fail(error);
+    else if (unfinished) this.fail(closedEarly(unfinished.name), true);
+  }
+
+  /** The listeners that `addAbortSignal` adds would pass for the user's, so a stream of its own takes the signal. */
+  #followSignal(signal: AbortSignal): void {
+    const follower = new Writable().on('error', (error) => this.fail(error));
+    let open = this.#streams.size;
+    for (const stream of this.#streams.keys()) stream.once('close', () => --open === 0 && follower.destroy());
+    addAbortSignal(signal, follower);
+  }
+
+  /** An error is emitted on every port, and must be thrown only if nobody listens on any, and then only once. */
+  #guard(quietly: boolean): void {
+    const open = [...this.#streams].filter(([stream]) => !stream.closed);
+    // `pipe` puts a listener of its own on its destination.
+    const isHeard = open.some(([stream, { inlet }]) => stream.listenerCount('error') > (inlet?.piped.size ?? 0));
+    const thrower = quietly || isHeard ? undefined : open[0]?.[0];
+    for (const [stream] of open) if (stream !== thrower) stream.on('error', () => {});
+  }
+
+  #refuseUnconnected(): void {
+    const side = this.inlets.find(({ isConnected }) => !isConnected)?.name;
+    if (side === undefined) return;
+    const problem = `this input was never connected. Pipe rows into it, or give them as the "${side}" option.`;
+    this.fail(new RowdiffError('NOT_CONNECTED', problem, { side }));
+  }
+}
+
+function toReadable(name: string, rows: unknown): Readable {
+  if (typeof (rows as Readable)?.pipe === 'function' && typeof (rows as Readable).destroy === 'function')
+    return rows as Readable;
+  if (rows instanceof Uint8Array) return Readable.from([rows]);
+  if (typeof rows === 'object' && rows && (Symbol.iterator in rows || Symbol.asyncIterator in rows)) {
+    return Readable.from(rows as Iterable<unknown>);
+  }
+  throw badOption(`"${name}" must be an array, an iterable or a stream. For a file, give readRows(path).`);
+}

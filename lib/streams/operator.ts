@@ -1,0 +1,47 @@
+import { type Readable, Transform, type Writable } from 'node:stream';
+import { Hub, type Job } from './hub.js';
+
+/** A Readable whose `for await` knows the type of its rows. */
+export interface RowStream<Row> extends Readable {
+  [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
+}
+
+/** A native Transform. Its own sides are the job's first input and first output; other ports are streams beside it. */
+export class Operator<Row> extends Transform {
+  readonly #streams: Map<string, Readable | Writable>;
+
+  constructor(job: Job) {
+    const hub = new Hub(job);
+    const [inlet] = hub.inlets;
+    const [outlet] = hub.outlets;
+    const writable = !hub.isGiven(inlet);
+    const options = {
+      writable,
+      writableObjectMode: inlet.objectMode,
+      writableHighWaterMark: inlet.highWaterMark,
+      write: inlet.write,
+      final: inlet.final,
+      readableObjectMode: true,
+      readableHighWaterMark: outlet.highWaterMark,
+      read: outlet.read,
+      // Transform would end the output as soon as this called back. The hub ends it, after the last row.
+      flush() {},
+      destroy: hub.destroyHook(),
+    };
+    super(options);
+    this.#streams = hub.connect(this, { inlet: writable ? inlet : undefined, outlet });
+  }
+
+  override [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row> {
+    return super[Symbol.asyncIterator]();
+  }
+
+  /** The hub has closed the stream's buffer to its consumers: a web stream that was cancelled would throw on more. */
+  override read(size?: number): Row | null {
+    return this.destroyed ? null : super.read(size);
+  }
+
+  protected port<Stream extends Readable | Writable | undefined>(name: string): Stream {
+    return this.#streams.get(name) as Stream;
+  }
+}

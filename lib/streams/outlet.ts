@@ -1,0 +1,125 @@
+import type { Readable } from 'node:stream';
+import type { Output } from '../engine/output.js';
+import { locate } from '../errors.js';
+import type { Encoder } from '../formats/encoder.js';
+import type { Sink } from '../formats/sink.js';
+import { Bell } from '../scope.js';
+import { Backlog } from './backlog.js';
+import { hasOneConsumer, type PortOwner, type PortSettings, sinkLinks } from './port.js';
+
+/** An output port. It is full when its stream is, unless it overflows to disk. */
+export class Outlet implements Output {
+  readonly name: string;
+  encoder: Encoder | undefined;
+  readonly #owner: PortOwner;
+  readonly #settings: PortSettings;
+  readonly #hasSiblings: boolean;
+  readonly #backlog: Backlog;
+  readonly #changed = new Bell();
+  #stream!: Readable;
+  #sink: Sink | undefined;
+  #hasPushed = false;
+  #streamIsFull = false;
+  #overflows = false;
+  #ending = false;
+  #failure: { error: unknown } | undefined;
+
+  constructor(owner: PortOwner, settings: PortSettings, hasSiblings: boolean) {
+    this.name = settings.name;
+    this.#owner = owner;
+    this.#settings = settings;
+    this.#hasSiblings = hasSiblings;
+    this.#backlog = new Backlog(true, settings);
+  }
+
+  get highWaterMark(): number {
+    return this.#settings.highWaterMark;
+  }
+
+  get isFull(): boolean {
+    return this.#sink ? this.#sink.isFull : this.#streamIsFull && !this.#overflows;
+  }
+
+  attach(stream: Readable): void {
+    this.#stream = stream;
+  }
+
+  push(row: object): void {
+    if (this.encoder) {
+      this.encoder.write(row as never);
+    } else if (this.#overflows || !this.#backlog.isEmpty) {
+      this.#overflow(row);
+    } else {
+      this.#send(row);
+    }
+  }
+
+  settle(): Promise<void> | undefined {
+    const sink = this.#sink;
+    this.review();
+    if (sink?.isFull) return sink.flush();
+    sink?.flushSoon();
+    return this.isFull ? this.#drained() : undefined;
+  }
+
+  /** Looks at who is reading. */
+  review(): void {
+    const stream = this.#stream;
+    const link = this.#hasPushed ? undefined : sinkLinks.get(stream);
+    this.#sink = link && hasOneConsumer(stream) && link.writer.writableLength === 0 ? link.sink : undefined;
+    this.encoder = this.#sink?.encoder;
+    const isUnread = stream.readableFlowing === null && !stream.readableDidRead;
+    this.#overflows = this.#settings.overflow || (this.#hasSiblings && isUnread);
+  }
+
+  readonly read = (): void => {
+    this.#owner.start();
+    this.#streamIsFull = false;
+    try {
+      if (!this.#backlog.isEmpty) for (const row of this.#backlog.shift()) this.#send(row);
+    } catch (error) {
+      this.#owner.fail(error);
+    }
+    if (this.#ending) this.end();
+    this.#changed.ring();
+  };
+
+  /** Ends the stream once the backlog has been read. */
+  end(): void {
+    this.#ending = !this.#backlog.isEmpty;
+    if (this.#ending || this.#failure) return;
+    this.#backlog.close();
+    this.#stream.push(null);
+  }
+
+  fail(error: unknown): void {
+    this.#failure = { error };
+    this.#backlog.close();
+    this.#changed.ring();
+  }
+
+  #send(row: object): void {
+    this.#hasPushed = true;
+    // A consumer may ask for more from inside `push`, so the flag is only ever raised here.
+    if (!this.#stream.push(row)) this.#streamIsFull = true;
+  }
+
+  #overflow(row: object): void {
+    if (this.#failure) return;
+    try {
+      if (this.#streamIsFull || !this.#backlog.isEmpty) {
+        this.#backlog.push(row);
+        return;
+      }
+      this.#backlog.check(row);
+    } catch (error) {
+      throw locate(error, { side: this.name });
+    }
+    this.#send(row);
+  }
+
+  async #drained(): Promise<void> {
+    while (!this.#failure && (this.#streamIsFull || !this.#backlog.isEmpty)) await this.#changed.wait();
+    if (this.#failure) throw this.#failure.error;
+  }
+}

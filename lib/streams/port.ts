@@ -1,0 +1,29 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Source } from '../formats/input.js';
+import type { Sink } from '../formats/sink.js';
+import type { BacklogOptions } from './backlog.js';
+
+export type Callback = (error?: Error | null) => void;
+
+export interface PortSettings extends BacklogOptions {
+  name: string;
+  highWaterMark: number;
+  /** Whether it always overflows to disk in place of pushing back. */
+  overflow: boolean;
+}
+
+/** What a port tells its hub. */
+export interface PortOwner {
+  start(): void;
+  fail(error: unknown): void;
+}
+
+/** A `readRows` stream hands its source to an operator that is its only consumer, so the rows can stay bytes. */
+export const handovers = new WeakMap<Readable, (take: (source: Source, done: () => void) => boolean) => void>();
+
+/** An operator's output gives its rows straight to a `writeRows` that is its only consumer. */
+export const sinkLinks = new WeakMap<Readable, { writer: Writable; sink: Sink }>();
+
+export function hasOneConsumer(stream: Readable): boolean {
+  return stream.listenerCount('data') === 1 && stream.listenerCount('readable') === 0;
+}

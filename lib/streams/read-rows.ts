@@ -1,0 +1,84 @@
+import { finished, Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { badOption, locate } from '../errors.js';
+import type { ReadOptions } from '../formats/format.js';
+import type { Source } from '../formats/input.js';
+import { objectReader } from '../formats/objects.js';
+import { byteSource } from '../formats/registry.js';
+import { readFailure } from '../formats/streamed-bytes.js';
+import { Scope } from '../scope.js';
+import type { Fields } from '../values/fields.js';
+import type { RowStream } from './operator.js';
+import { type Callback, handovers, hasOneConsumer, sinkLinks } from './port.js';
+
+const HIGH_WATER_MARK = 256;
+
+/** The rows of a source as objects. Nothing is opened before the first read. */
+export class RowReader extends Readable {
+  readonly #source: Source;
+  readonly #scope = new Scope();
+  #offer: ((source: Source, done: () => void) => boolean) | undefined;
+  #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
+
+  constructor(source: Source) {
+    super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
+    this.#source = source;
+    handovers.set(this, (take) => {
+      this.#offer = take;
+    });
+  }
+
+  override _read(): void {
+    if (!this.#next && hasOneConsumer(this) && this.#offer?.(this.#source, () => this.push(null))) return;
+    this.#pushBatch().catch((error) => this.destroy(locate(error, { file: this.#source.file }) as Error));
+  }
+
+  override _destroy(error: Error | null, callback: Callback): void {
+    this.#scope.close().then(() => callback(error));
+  }
+
+  async #pushBatch(): Promise<void> {
+    this.#next ??= this.#open();
+    const next = await this.#next;
+    let rows: Fields[] | undefined;
+    do {
+      await this.#scope.breathe();
+      rows = await next();
+    } while (rows?.length === 0);
+    if (!rows) this.push(null);
+    else for (const row of rows) this.push(row);
+  }
+
+  async #open(): Promise<() => Promise<Fields[] | undefined>> {
+    const input = await this.#source.open({ scope: this.#scope, keyNames: [] });
+    // A writer that is next in line learns the columns, so that it keeps their order, and the header of no rows.
+    if (input.columns) sinkLinks.get(this)?.sink.encoder.declare(input.columns, false);
+    return objectReader(input);
+  }
+}
+
+/** The rows of a file or a stream of bytes. Given to an operator, they stay bytes until their values are needed. */
+export function readRows<Row extends object = Fields>(
+  from: string | URL | AsyncIterable<Uint8Array | string>,
+  options: ReadOptions & { /** What errors call a stream. */ name?: string } = {},
+): RowStream<Row> {
+  if (typeof from === 'string' || from instanceof URL) {
+    const path = from instanceof URL ? fileURLToPath(from) : from;
+    return new RowReader(byteSource(path, options, path));
+  }
+  if (typeof from?.[Symbol.asyncIterator] !== 'function')
+    throw badOption('readRows needs a path or a stream of bytes.');
+  const { path } = from as { path?: unknown };
+  const file = options.name ?? (typeof path === 'string' ? path : undefined);
+  const reader = new RowReader(byteSource(from, options, file));
+  if (from instanceof Readable) {
+    // The stream may fail before it is read, and must not outlive its reader.
+    finished(
+      from,
+      { writable: false },
+      (error) => error && !reader.readableFlowing && reader.destroy(locate(readFailure(error), { file }) as Error),
+    );
+    reader.once('close', () => from.destroy());
+  }
+  return reader;
+}
