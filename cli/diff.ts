@@ -1,12 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import type { DiffStats } from '../lib/engine/comparing.js';
-import { quote } from '../lib/errors.js';
-import { CHANGE_TYPES } from '../lib/values/change.js';
 import { diff } from '../transforms/diff.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags, list } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
 import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { summary } from './summary.js';
 
 export function addDiff(program: Command): void {
   const command = program
@@ -47,11 +45,4 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   process.stderr.write(summary(stats));
   const differences = stats.added + stats.removed + stats.changed + stats.onlyBefore.length + stats.onlyAfter.length;
   process.exitCode = differences > 0 ? 1 : 0;
-}
-
-function summary(stats: DiffStats): string {
-  const lines = [CHANGE_TYPES.map((type) => `${stats[type]} ${type}`).join(', ')];
-  if (stats.onlyBefore.length > 0) lines.push(`columns only in before: ${stats.onlyBefore.map(quote).join(', ')}`);
-  if (stats.onlyAfter.length > 0) lines.push(`columns only in after: ${stats.onlyAfter.map(quote).join(', ')}`);
-  return `${lines.join('\n')}\n`;
 }
