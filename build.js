@@ -2,7 +2,15 @@
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const common = { bundle: true, platform: 'node', target: 'node20.19', packages: 'external', outdir: 'dist' };
+// `minifySyntax` keeps names and lines, and turns constants into literals, which the scanners' loops need.
+const common = {
+  bundle: true,
+  minifySyntax: true,
+  platform: 'node',
+  target: 'node20.19',
+  packages: 'external',
+  outdir: 'dist',
+};
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([

@@ -74,7 +74,7 @@ export class Page {
   }
 }
 
-// The next two move eight bytes at a time as doubles. That is exact for valid UTF-8, in which no eight bytes
+// These move eight bytes at a time as doubles. That is exact for valid UTF-8, in which no eight bytes
 // spell a little-endian NaN or -0.
 
 /** Copies valid UTF-8 to `at`, where there must be room, and returns the end of the copy. */
@@ -112,4 +112,19 @@ export function sameText(a: Page, aStart: number, b: Page, bStart: number, lengt
     if (x.getFloat64(aStart + offset, true) !== y.getFloat64(bStart + offset, true)) return false;
   }
   return x.getFloat64(aStart + last, true) === y.getFloat64(bStart + last, true);
+}
+
+/** How many bytes two stretches of valid UTF-8 have in common at their starts, up to `most`. */
+export function commonLength(a: Page, aStart: number, b: Page, bStart: number, most: number): number {
+  const x = a.view;
+  const y = b.view;
+  let length = 0;
+  for (const last = most - 16; length <= last; length = (length + 16) | 0) {
+    const left = (aStart + length) | 0;
+    const right = (bStart + length) | 0;
+    if (x.getFloat64(left, true) !== y.getFloat64(right, true)) break;
+    if (x.getFloat64((left + 8) | 0, true) !== y.getFloat64((right + 8) | 0, true)) break;
+  }
+  while (length < most && x.getUint8(aStart + length) === y.getUint8(bStart + length)) length++;
+  return length;
 }

@@ -15,6 +15,8 @@ export class Row {
   line = 0;
   /** The row as an object, once someone has needed that. */
   value: Fields | undefined = undefined;
+  /** The columns of a row that came as an object. */
+  names: readonly string[] | undefined = undefined;
   #own: Page | undefined;
 
   text(): string {
@@ -43,6 +45,7 @@ export class Row {
     this.end = own.length;
     this.line = row.line;
     this.value = row.value;
+    this.names = row.names;
   }
 }
 

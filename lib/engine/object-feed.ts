@@ -4,20 +4,30 @@ import { locate } from '../errors.js';
 import type { ObjectBatch, ObjectInput } from '../formats/input.js';
 import { KeyWriter } from '../keys/key.js';
 import type { Side } from '../merge/side.js';
+import { type Fields, NameCache } from '../values/fields.js';
 import type { Feed } from './work.js';
 
 /** Gives objects their keys, in the order in which they come. Its rows have no bytes. */
 export class ObjectFeed implements Feed {
-  row = keyedRow();
+  row = new Row();
   starved = false;
   readonly #input: ObjectInput;
   readonly #side: Side;
   readonly #key: KeyWriter;
-  #spare = keyedRow();
+  readonly #nameCache = new NameCache();
+  #spare = new Row();
+  /** This batch's keys, and the last one's. */
+  #keys = Page.allocate();
+  #oldKeys = Page.allocate();
+  /** Where each row's key starts, and the last one ends. */
+  readonly #cuts = [0];
+  readonly #names: (readonly string[])[] = [];
   #batch: ObjectBatch | undefined = { rows: [] };
-  #index = 0;
+  /** The rows of the batch that have keys: all, or those before a fault. */
   #count = 0;
-  #names: readonly string[] = [];
+  #index = 0;
+  #rowsBefore = 0;
+  #fault: unknown;
 
   constructor(input: ObjectInput, side: Side) {
     this.#input = input;
@@ -27,28 +37,23 @@ export class ObjectFeed implements Feed {
 
   advance(): Step {
     const batch = this.#batch;
+    const index = this.#index;
     if (!batch) return END;
-    if (this.#index === batch.rows.length) {
+    if (index === this.#count) {
+      if (this.#fault) throw locate(this.#fault, { ...this.#side.place, line: this.#lineOf(batch, index) });
       this.starved = true;
       return WAIT;
     }
     const row = this.#spare;
-    const value = batch.rows[this.#index];
     this.#spare = this.row;
     this.row = row;
-    row.value = value;
-    row.line = batch.lines ? batch.lines[this.#index] : ++this.#count;
-    row.keys.length = 0;
-    this.#index++;
-    try {
-      this.#key.writeRow(row.keys, value);
-      const names = this.#side.namesOf(row);
-      if (names !== this.#names) this.#side.see(names);
-      this.#names = names;
-    } catch (error) {
-      throw locate(error, this.#side.placeOf(row));
-    }
-    row.keyEnd = row.keys.length;
+    this.#index = index + 1;
+    row.value = batch.rows[index];
+    row.names = this.#names[index];
+    row.line = this.#lineOf(batch, index);
+    row.keys = this.#keys;
+    row.keyStart = this.#cuts[index];
+    row.keyEnd = this.#cuts[index + 1];
     return ROW;
   }
 
@@ -58,13 +63,43 @@ export class ObjectFeed implements Feed {
     } catch (error) {
       throw locate(error, this.#side.place);
     }
-    this.#index = 0;
+    this.#rowsBefore += this.#count;
+    this.#index = this.#count = 0;
     this.starved = false;
+    if (this.#batch) this.#prepare(this.#batch.rows);
   }
-}
 
-function keyedRow(): Row {
-  const row = new Row();
-  row.keys = Page.allocate();
-  return row;
+  #lineOf({ lines }: ObjectBatch, index: number): number {
+    return lines ? lines[index] : this.#rowsBefore + index + 1;
+  }
+
+  /** Rows are seldom in the processor's cache. In short loops over a whole batch, the waits for them overlap. */
+  #prepare(rows: Fields[]): void {
+    const keys = this.#oldKeys;
+    this.#oldKeys = this.#keys;
+    this.#keys = keys;
+    keys.length = 0;
+    let index = 0;
+    try {
+      this.#noteNames(rows);
+      for (; index < rows.length; index++) {
+        this.#key.writeRow(keys, rows[index]);
+        this.#cuts[index + 1] = keys.length;
+      }
+    } catch (error) {
+      this.#fault = error;
+    }
+    this.#count = index;
+  }
+
+  #noteNames(rows: Fields[]): void {
+    const cache = this.#nameCache;
+    const all = this.#names;
+    for (let index = 0, last = cache.names; index < rows.length; index++) {
+      const names = cache.of(rows[index]);
+      if (names !== last) this.#side.see(names);
+      if (names !== all[index]) all[index] = names;
+      last = names;
+    }
+  }
 }

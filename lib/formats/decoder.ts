@@ -4,9 +4,10 @@ import type { KeyPlan } from '../keys/key.js';
 import { type Fields, NameCache } from '../values/fields.js';
 import { parseJson } from '../values/json.js';
 import { Cells } from './delimited/cells.js';
-import { rowBuilder } from './delimited/objects.js';
+import { ObjectBuilder } from './delimited/objects.js';
 import { DelimitedScanner } from './delimited/scanner.js';
 import type { Layout, TextInput } from './input.js';
+import { Members } from './json/members.js';
 import { NdjsonScanner } from './json/scanner.js';
 import type { Scanner } from './scanner.js';
 
@@ -17,6 +18,8 @@ export class Decoder {
   readonly columns: readonly string[] | undefined;
   /** For delimited text, a way to the cells that makes no object. */
   readonly cells: Cells | undefined;
+  /** For NDJSON, the same for members. */
+  readonly members: Members | undefined;
   readonly #parse: (row: Row) => Fields;
   readonly #names = new NameCache();
 
@@ -24,9 +27,16 @@ export class Decoder {
     this.layout = layout;
     this.columns = columns;
     if (layout.kind === 'delimited') {
-      this.cells = new Cells(layout, layout.columns.length);
-      this.#parse = rowBuilder(layout.columns, this.cells);
+      const cells = new Cells(layout, layout.columns.length);
+      const objects = new ObjectBuilder(layout.columns, cells);
+      this.cells = cells;
+      this.#parse = (row) => {
+        cells.split(row);
+        objects.open(row.page, row.start, row.end);
+        return objects.build();
+      };
     } else if (layout.kind === 'ndjson') {
+      this.members = new Members();
       this.#parse = (row) => parseJson(row.text()) as Fields;
     } else {
       this.#parse = (row) => unpack(row.text(), codec);
@@ -40,7 +50,7 @@ export class Decoder {
 
   /** The row's columns. The same array comes back for as long as they stay the same. */
   namesOf(row: Row): readonly string[] {
-    return this.columns ?? this.#names.of(this.decode(row));
+    return this.columns ?? row.names ?? this.#names.of(this.decode(row));
   }
 }
 

@@ -1,15 +1,14 @@
 import { Row } from '../batch/row.js';
 import type { Fields } from '../values/fields.js';
-import { createScanner, Decoder } from './decoder.js';
+import { createScanner } from './decoder.js';
 import { type Input, isText } from './input.js';
 import { faultError } from './scanner.js';
 
 /** Returns a way to read any input as objects, a batch a call, and undefined at the end. */
 export function objectReader(input: Input): () => Promise<Fields[] | undefined> {
   if (!isText(input)) return async () => (await input.read())?.rows;
-  const { blocks, layout, columns } = input;
+  const { blocks, layout } = input;
   const scanner = createScanner(layout, { fields: [] });
-  const decoder = new Decoder(layout, columns);
   const row = new Row();
   let { firstLine } = input;
   return async () => {
@@ -17,7 +16,7 @@ export function objectReader(input: Input): () => Promise<Fields[] | undefined> 
     if (!block) return undefined;
     const rows: Fields[] = [];
     scanner.open(block);
-    while (scanner.next(row)) rows.push(decoder.decode(row));
+    while (scanner.next(row)) rows.push(scanner.object(row));
     if (scanner.fault) throw faultError(scanner.fault, firstLine);
     firstLine += scanner.line;
     blocks.release(block);

@@ -1,8 +1,9 @@
-import { Page, sameText } from '../batch/page.js';
+import { commonLength, Page } from '../batch/page.js';
 import type { Row } from '../batch/row.js';
 import { type ErrorCode, type Place, RowdiffError } from '../errors.js';
 import { type KeyPlan, KeyWriter } from '../keys/key.js';
 import { rowTooLarge } from '../limits.js';
+import type { Fields } from '../values/fields.js';
 import type { Block } from './blocks.js';
 import { findInvalidLine, invalidUtf8 } from './utf8.js';
 
@@ -32,6 +33,9 @@ export abstract class Scanner {
   readonly #newline: number;
   #validEnd = 0;
   #invalidLine = 0;
+  /** Up to here the bytes are known to be the leader's, which stand `#offset` further on in its block. */
+  #sameEnd = 0;
+  #offset = 0;
 
   constructor(key: KeyPlan, newline: number) {
     this.key = new KeyWriter(key);
@@ -43,7 +47,7 @@ export abstract class Scanner {
     this.page = new Page(block);
     this.position = start;
     this.end = block.length;
-    this.line = this.keys.length = 0;
+    this.line = this.keys.length = this.#sameEnd = 0;
     this.fault = undefined;
     if (block.oversize) this.#fail(rowTooLarge(), 0);
     const invalid = findInvalidLine(this.page.bytes.subarray(start, this.end), this.#newline);
@@ -64,7 +68,7 @@ export abstract class Scanner {
   #fail(error: unknown, line: number): void {
     if (!(error instanceof RowdiffError)) throw error;
     this.fault = { code: error.code, problem: error.problem, line: error.line ?? line };
-    this.end = this.#validEnd = this.position;
+    this.end = this.#validEnd = this.#sameEnd = this.position;
   }
 
   #next(row: Row): boolean {
@@ -91,7 +95,12 @@ export abstract class Scanner {
   follow(leader: Scanner, twin: Row, row: Row): boolean {
     const start = this.position;
     const length = leader.position - twin.start;
-    if (start + length > this.#validEnd || !sameText(twin.page, twin.start, this.page, start, length)) return false;
+    if (start + length > this.#sameEnd || twin.start - start !== this.#offset) {
+      const most = Math.min(this.#validEnd - start, leader.#validEnd - twin.start);
+      this.#sameEnd = start + commonLength(twin.page, twin.start, this.page, start, most);
+      this.#offset = twin.start - start;
+      if (start + length > this.#sameEnd) return false;
+    }
     row.line = this.line;
     row.page = this.page;
     row.start = start;
@@ -109,6 +118,9 @@ export abstract class Scanner {
   newNames(): string[] {
     return [];
   }
+
+  /** The row that was scanned last, as an object. For a scanner whose key has no parts. */
+  abstract object(row: Row): Fields;
 
   /** Passes the row at `position`, sets its start and end, and writes its key. False for an empty row. */
   protected abstract scan(row: Row): boolean;

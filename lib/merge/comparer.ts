@@ -2,7 +2,10 @@ import { sameText } from '../batch/page.js';
 import type { Row } from '../batch/row.js';
 import { locate } from '../errors.js';
 import { type Cells, ESCAPED } from '../formats/delimited/cells.js';
+import type { Members } from '../formats/json/members.js';
+import { compileSameness } from '../values/compile.js';
 import { equalUnder, type Rule } from '../values/equal.js';
+import type { Fields } from '../values/fields.js';
 import { keepsText } from '../values/reading.js';
 import { byNames } from './by-names.js';
 import { type Comparison, isCompared, pairColumns, ruleOf } from './columns.js';
@@ -22,6 +25,17 @@ export interface ComparedColumn {
   otherIsUnequal: boolean;
 }
 
+/** The columns to compare between rows with certain names. */
+interface Pairing {
+  columns: ComparedColumn[];
+  uses: number;
+  /** A shortcut for objects, made once the names have proved common. */
+  allSame: ((left: Fields, right: Fields) => boolean) | undefined;
+}
+
+const ALL = 2 ** 30 - 1;
+const USES_BEFORE_COMPILING = 500;
+
 /** Compares the values of two rows that have the same key. */
 export class Comparer {
   /** After `compare`, the first so many of these are the columns that differ. */
@@ -29,14 +43,16 @@ export class Comparer {
   readonly #left: Side;
   readonly #right: Side;
   readonly #sameLayout: boolean;
-  readonly #columnsOf: (left: readonly string[], right: readonly string[]) => ComparedColumn[];
+  readonly #pairingOf: (left: readonly string[], right: readonly string[]) => Pairing;
 
   constructor(comparison: Comparison, left: Side, right: Side) {
     this.#left = left;
     this.#right = right;
     this.#sameLayout = comparison.sameLayout;
-    this.#columnsOf = byNames((leftNames, rightNames) =>
-      pairColumns(comparison, leftNames, rightNames)
+    this.#pairingOf = byNames<Pairing>((leftNames, rightNames) => ({
+      uses: 0,
+      allSame: undefined,
+      columns: pairColumns(comparison, leftNames, rightNames)
         .filter(({ name, isKey }) => !isKey && isCompared(comparison, name))
         .map(({ name, left, right }) => {
           const rule = ruleOf(comparison, name);
@@ -53,7 +69,7 @@ export class Comparer {
             otherIsUnequal,
           };
         }),
-    );
+    }));
   }
 
   /** A shortcut: true if the rows' bytes show them to be identical. */
@@ -62,29 +78,56 @@ export class Comparer {
   }
 
   /** Returns how many columns differ, and stops at `most`. */
-  compare(left: Row, right: Row, most = Number.POSITIVE_INFINITY): number {
-    const leftCells = this.#left.cells;
-    const rightCells = this.#right.cells;
-    const columns = this.#columnsOf(this.#left.namesOf(left), this.#right.namesOf(right));
+  compare(left: Row, right: Row, most = ALL): number {
+    const a = this.#left;
+    const b = this.#right;
     try {
-      if (!leftCells || !rightCells) return this.#compareObjects(columns, left, right, most);
-      leftCells.split(left);
-      rightCells.split(right);
-      return this.#compareCells(columns, leftCells, rightCells, most);
+      if (a.cells && b.cells) {
+        a.cells.split(left);
+        b.cells.split(right);
+        return this.#compareCells(this.#pairingOf(a.namesOf(left), b.namesOf(right)).columns, a.cells, b.cells, most);
+      }
+      if (a.members && b.members) {
+        a.members.split(left);
+        b.members.split(right);
+        return this.#compareMembers(
+          this.#pairingOf(a.members.names, b.members.names).columns,
+          a.members,
+          b.members,
+          most,
+        );
+      }
+      return this.#compareObjects(
+        this.#pairingOf(a.namesOf(left), b.namesOf(right)),
+        a.decode(left),
+        b.decode(right),
+        most,
+      );
     } catch (error) {
-      throw locate(error, this.#right.placeOf(right));
+      throw locate(error, b.placeOf(right));
     }
   }
 
-  #compareObjects(columns: ComparedColumn[], left: Row, right: Row, most: number): number {
-    const a = this.#left.decode(left);
-    const b = this.#right.decode(right);
+  #compareObjects(pairing: Pairing, a: Fields, b: Fields, most: number): number {
+    const { columns } = pairing;
+    if (pairing.allSame?.(a, b)) return 0;
+    if (++pairing.uses === USES_BEFORE_COMPILING && columns.every(({ sameIsEqual }) => sameIsEqual)) {
+      pairing.allSame = compileSameness(columns.map(({ leftName, rightName }) => [leftName, rightName]));
+    }
     let count = 0;
     for (let index = 0; index < columns.length && count < most; index++) {
       const column = columns[index];
       const x = column.left < 0 ? null : a[column.leftName];
       const y = column.right < 0 ? null : b[column.rightName];
       if (!(x === y && column.sameIsEqual) && !equalUnder(column.rule, x, y)) this.changed[count++] = column;
+    }
+    return count;
+  }
+
+  #compareMembers(columns: ComparedColumn[], a: Members, b: Members, most: number): number {
+    let count = 0;
+    for (let index = 0; index < columns.length && count < most; index++) {
+      if (!equalMembers(columns[index], a, b)) this.changed[count++] = columns[index];
     }
     return count;
   }
@@ -111,4 +154,13 @@ function equalCells(column: ComparedColumn, a: Cells, b: Cells): boolean {
     if (same ? column.sameIsEqual : column.otherIsUnequal) return same;
   }
   return equalUnder(column.rule, left < 0 ? null : a.text(left), right < 0 ? null : b.text(right));
+}
+
+function equalMembers(column: ComparedColumn, a: Members, b: Members): boolean {
+  const x = column.left < 0 ? undefined : a.at(column.left);
+  const y = column.right < 0 ? undefined : b.at(column.right);
+  if (x && y && column.sameIsEqual && x.end - x.start === y.end - y.start) {
+    if (sameText(a.page, x.start, b.page, y.start, x.end - x.start)) return true;
+  }
+  return equalUnder(column.rule, x && a.value(x), y && b.value(y));
 }

@@ -28,7 +28,6 @@ export const ESCAPED = 2;
 
 const ONES = 0x01010101;
 const HIGHS = 0x80808080 | 0;
-const LOWS = 0x7f7f7f7f;
 
 /** Whether the byte at `at`, which is outside quotes and not the first of its row, starts a cell. */
 export function followsDelimiter({ delimiter, padded }: Dialect, bytes: Uint8Array, at: number): boolean {
@@ -80,8 +79,8 @@ export class Cells {
     const { bytes, view } = page;
     const { starts, ends, forms } = this;
     const { delimiter, padded } = this.#dialect;
-    const delimiters = this.#delimiters;
-    const newlines = this.#newlines;
+    const delimiters = this.#delimiters | 0;
+    const newlines = this.#newlines | 0;
     this.page = page;
     this.breaks = 0;
     let at = start;
@@ -121,20 +120,21 @@ export class Cells {
   #countRest(start: number, from: number, limit: number, counted: number): number {
     const { bytes, view } = this.page;
     const dialect = this.#dialect;
-    const delimiters = this.#delimiters;
-    const blur = this.#blur;
-    const stops = this.#stops;
-    let count = counted;
-    for (let at = from; ; ) {
-      const word = view.getInt32(at, true);
-      const x = word ^ delimiters;
-      const y = (word | blur) ^ stops;
-      const separators = ~(((x & LOWS) + LOWS) | x) & HIGHS;
-      const found = (y - ONES) & ~y & HIGHS;
-      if (found === 0) {
-        count = (count + countBytes(separators)) | 0;
-        at = (at + 4) | 0;
-        continue;
+    const delimiters = this.#delimiters | 0;
+    const blur = this.#blur | 0;
+    const stops = this.#stops | 0;
+    let count = counted | 0;
+    for (let at = from | 0; ; ) {
+      let separators: number;
+      let found: number;
+      for (; ; at = (at + 4) | 0) {
+        const word = view.getInt32(at, true);
+        const x = word ^ delimiters;
+        const y = (word | blur) ^ stops;
+        separators = ~(((x & 0x7f7f7f7f) + 0x7f7f7f7f) | x) & 0x80808080;
+        found = (y - 0x01010101) & ~y & 0x80808080;
+        if (found !== 0) break;
+        count = (count + (Math.imul(separators >>> 7, 0x01010101) >>> 24)) | 0;
       }
       count = (count + countBytes(separators & (found ^ (found - 1)))) | 0;
       at += firstByte(found);
@@ -152,8 +152,8 @@ export class Cells {
   #closeQuote(opening: number, limit: number): number {
     const { bytes, view } = this.page;
     const { delimiter, newline } = this.#dialect;
-    const blur = this.#blur;
-    const stops = this.#stops;
+    const blur = this.#blur | 0;
+    const stops = this.#stops | 0;
     let breaks = 0;
     this.#form = QUOTED;
     for (let at = opening + 1; at < limit; ) {

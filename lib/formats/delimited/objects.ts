@@ -1,34 +1,52 @@
-import type { Row } from '../../batch/row.js';
+import type { Page } from '../../batch/page.js';
+import { compileBuilder } from '../../values/compile.js';
 import type { Fields } from '../../values/fields.js';
 import { type Cells, ESCAPED } from './cells.js';
 
-type CellText = (cell: number) => string | null;
+const NOT_ASCII = /[\x80-\xff]/g;
 
-/** Returns what makes an object of a scanned row. */
-export function rowBuilder(columns: readonly string[], cells: Cells): (row: Row) => Fields {
-  let build: ((text: CellText) => Fields) | undefined;
-  let line = '';
-  let offset = 0;
-  const fromBytes: CellText = (cell) => cells.text(cell);
-  const fromLine: CellText = (cell) => {
-    if (cells.forms[cell] === ESCAPED) return cells.text(cell);
-    return line.slice(cells.starts[cell] - offset, cells.ends[cell] - offset) || null;
-  };
-  return (row) => {
-    build ??= compileLiteral(columns);
-    cells.split(row);
-    line = row.text();
-    offset = row.start;
-    // In ASCII, offsets in the bytes are offsets in the text, and one decoding serves every cell.
-    return build(line.length === row.end - row.start ? fromLine : fromBytes);
-  };
-}
+/** Makes objects of rows whose cells have been found. One decoding, a character a byte, serves all ASCII cells. */
+export class ObjectBuilder {
+  page: Page | undefined;
+  readonly #columns: readonly string[];
+  readonly #cells: Cells;
+  readonly #values: (string | null)[] = [];
+  #literal: ((values: unknown[]) => Fields) | undefined;
+  #text = '';
+  #offset = 0;
+  /** Where in `#text` the next byte stands that is not ASCII. */
+  #asciiEnd = 0;
 
-/** An object literal is several times as fast as assigning by name. The names enter the code only as JSON strings. */
-function compileLiteral(columns: readonly string[]): (text: CellText) => Fields {
-  const members = columns.map((name, cell) => {
-    const literal = JSON.stringify(name);
-    return `${name === '__proto__' ? `[${literal}]` : literal}: text(${cell})`;
-  });
-  return new Function('text', `return { ${members.join(', ')} };`) as (text: CellText) => Fields;
+  constructor(columns: readonly string[], cells: Cells) {
+    this.#columns = columns;
+    this.#cells = cells;
+  }
+
+  /** Rows between `start` and `end` may then be built, in order. */
+  open(page: Page, start: number, end: number): void {
+    this.page = page;
+    this.#text = page.bytes.toString('latin1', start, end);
+    this.#offset = start;
+    this.#asciiEnd = -1;
+  }
+
+  build(): Fields {
+    const cells = this.#cells;
+    const { starts, ends, forms } = cells;
+    const values = this.#values;
+    const text = this.#text;
+    const offset = this.#offset;
+    for (let cell = 0, count = this.#columns.length; cell < count; cell++) {
+      const start = starts[cell] - offset;
+      const end = ends[cell] - offset;
+      if (this.#asciiEnd < start) {
+        NOT_ASCII.lastIndex = start;
+        this.#asciiEnd = NOT_ASCII.test(text) ? NOT_ASCII.lastIndex - 1 : text.length;
+      }
+      const isSlice = start < end && end <= this.#asciiEnd && forms[cell] !== ESCAPED;
+      values[cell] = isSlice ? text.slice(start, end) : cells.text(cell);
+    }
+    this.#literal ??= compileBuilder(this.#columns);
+    return this.#literal(values);
+  }
 }

@@ -1,9 +1,11 @@
 import type { Row } from '../../batch/row.js';
 import { RowdiffError } from '../../errors.js';
 import type { KeyPlan } from '../../keys/key.js';
+import type { Fields } from '../../values/fields.js';
 import { CR, LF } from '../blocks.js';
 import { Scanner } from '../scanner.js';
 import { Cells, type DelimitedLayout, ESCAPED, isBlank, PLAIN, SPACE } from './cells.js';
+import { ObjectBuilder } from './objects.js';
 
 export class DelimitedScanner extends Scanner {
   readonly #layout: DelimitedLayout;
@@ -12,6 +14,7 @@ export class DelimitedScanner extends Scanner {
   /** The cell of each part of the key, or -1 for a column that only the other input has. */
   readonly #keyCells: number[];
   readonly #wanted: number;
+  readonly #objects: ObjectBuilder;
 
   constructor(layout: DelimitedLayout, key: KeyPlan) {
     super(key, layout.newline);
@@ -20,7 +23,14 @@ export class DelimitedScanner extends Scanner {
     this.#width = layout.columns.length;
     this.#cells = new Cells(layout, this.#width + layout.spare);
     this.#keyCells = key.fields.map(({ path }) => cellOf.get(path[0]) ?? -1);
-    this.#wanted = this.#keyCells.reduce((most, cell) => Math.max(most, cell + 1), 0);
+    this.#wanted = this.#keyCells.reduce((most, cell) => Math.max(most, cell + 1), 0) || this.#width;
+    this.#objects = new ObjectBuilder(layout.columns, this.#cells);
+  }
+
+  object(row: Row): Fields {
+    const objects = this.#objects;
+    if (objects.page !== this.page) objects.open(this.page, row.start, this.end);
+    return objects.build();
   }
 
   protected scan(row: Row): boolean {

@@ -1,64 +1,52 @@
-import { Page, sameText } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { printable, RowdiffError } from '../../errors.js';
 import type { KeyPlan } from '../../keys/key.js';
-import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
-import { getPath } from '../../values/fields.js';
+import { type Fields, getPath } from '../../values/fields.js';
 import { parseJson } from '../../values/json.js';
 import { LF } from '../blocks.js';
 import { Scanner } from '../scanner.js';
-import { BACKSLASH, CLOSE_BRACE, COMMA, INVALID, OPEN_BRACE, passName, passSpace, passValue, QUOTE } from './syntax.js';
-
-/** A column as rows spell it. */
-interface Member {
-  /** Its name and colon, in the scanner's page of spellings. */
-  spellingStart: number;
-  spellingLength: number;
-  /** Where its value stands in the current row, if `row` is the count of that row. */
-  row: number;
-  start: number;
-  end: number;
-  /** The member that came after it last time, and likely will again. */
-  next: Member | undefined;
-}
-
-function newMember(spellingStart = 0, spellingLength = 0): Member {
-  return { spellingStart, spellingLength, row: -1, start: 0, end: 0, next: undefined };
-}
+import { type Member, Members } from './members.js';
+import { BACKSLASH, INVALID, passSpace, QUOTE } from './syntax.js';
 
 export class NdjsonScanner extends Scanner {
-  readonly #members = new Map<string, Member>();
-  readonly #spellings = Page.allocate();
-  readonly #beforeFirst = newMember();
-  readonly #keyMembers: (Member | undefined)[];
-  #fresh: string[] = [];
-  #rows = 0;
-  /** Whether this has met every name that its leader has, as of this many names between them. */
-  #knowsLeader = { names: -1, all: false };
+  readonly #members = new Members();
+  readonly #keyMembers: (Member | undefined)[] = [];
+  #namesTold = 0;
+  /** Whether this has met every name that its leader has, as of so many names between them. */
+  #knowsLeader = false;
+  #namesCompared = -1;
 
   constructor(key: KeyPlan) {
     super(key, LF);
-    this.#keyMembers = key.fields.map(() => undefined);
   }
 
   override newNames(): string[] {
-    return this.#fresh.splice(0);
+    const { known } = this.#members;
+    const fresh = known.size > this.#namesTold ? [...known.keys()].slice(this.#namesTold) : [];
+    this.#namesTold = known.size;
+    return fresh;
   }
 
   override follow(leader: Scanner, twin: Row, row: Row): boolean {
     // A row that is not scanned must not hide a new name.
-    const theirs = (leader as NdjsonScanner).#members;
-    const names = theirs.size + this.#members.size;
-    if (names !== this.#knowsLeader.names) {
-      this.#knowsLeader = { names, all: [...theirs.keys()].every((name) => this.#members.has(name)) };
+    const ours = this.#members.known;
+    const theirs = (leader as NdjsonScanner).#members.known;
+    if (ours.size + theirs.size !== this.#namesCompared) {
+      this.#namesCompared = ours.size + theirs.size;
+      this.#knowsLeader = [...theirs.keys()].every((name) => ours.has(name));
     }
-    return this.#knowsLeader.all && super.follow(leader, twin, row);
+    return this.#knowsLeader && super.follow(leader, twin, row);
+  }
+
+  object(row: Row): Fields {
+    return parseJson(row.text()) as Fields;
   }
 
   protected scan(row: Row): boolean {
-    const { bytes } = this.page;
+    const { page } = this;
+    const { bytes } = page;
     const start = passSpace(bytes, this.position);
-    const end = bytes[start] === LF ? start : this.#passRow(start);
+    const end = bytes[start] === LF ? start : this.#members.scan(page, start, this.end);
     const newline = end === INVALID ? start : passSpace(bytes, end);
     if (bytes[newline] !== LF) throw badLine(bytes.toString('utf8', start, bytes.indexOf(LF, start)));
     row.start = start;
@@ -69,72 +57,22 @@ export class NdjsonScanner extends Scanner {
     return end > start;
   }
 
-  #passRow(start: number): number {
-    const { page } = this;
-    const { bytes } = page;
-    const spellings = this.#spellings;
-    if (bytes[start] !== OPEN_BRACE) return INVALID;
-    const row = (this.#rows + 1) & 0x3fffffff;
-    this.#rows = row;
-    let at = passSpace(bytes, start + 1);
-    if (bytes[at] === CLOSE_BRACE) return at + 1;
-    for (let previous = this.#beforeFirst; ; ) {
-      let member = previous.next;
-      if (
-        member &&
-        at + member.spellingLength < this.end &&
-        sameText(spellings, member.spellingStart, page, at, member.spellingLength)
-      ) {
-        at += member.spellingLength;
-      } else {
-        const end = passName(page, at);
-        if (end === INVALID) return INVALID;
-        member = previous.next = this.#memberAt(at, end);
-        at = end;
-      }
-      member.row = row;
-      member.start = at = passSpace(bytes, at);
-      member.end = at = passValue(page, at, 0);
-      if (at === INVALID) return INVALID;
-      at = passSpace(bytes, at);
-      if (bytes[at] !== COMMA) return bytes[at] === CLOSE_BRACE ? at + 1 : INVALID;
-      at = passSpace(bytes, at + 1);
-      previous = member;
-    }
-  }
-
-  #memberAt(start: number, end: number): Member {
-    const name: string = JSON.parse(this.page.bytes.toString('utf8', start, end - 1));
-    let member = this.#members.get(name);
-    if (member) return member;
-    if (this.#members.size === MAX_COLUMNS) throw tooManyColumns();
-    member = newMember(this.#spellings.length, end - start);
-    this.#spellings.appendText(this.page, start, end);
-    this.#members.set(name, member);
-    this.#fresh.push(name);
-    for (const [part, { path }] of this.key.plan.fields.entries())
-      if (path[0] === name) this.#keyMembers[part] = member;
-    return member;
-  }
-
   #writeKey(row: Row): void {
-    const { key, keys, page } = this;
+    const { key, keys } = this;
     const { fields, restExcept } = key.plan;
+    const members = this.#members;
     if (restExcept) {
-      key.writeRow(keys, parseJson(row.text()) as object);
+      key.writeRow(keys, this.object(row));
       return;
     }
     for (let part = 0; part < fields.length; part++) {
-      const member = this.#keyMembers[part];
       const { path } = fields[part];
-      if (member?.row !== this.#rows) {
+      this.#keyMembers[part] ??= members.known.get(path[0]);
+      const member = this.#keyMembers[part];
+      if (!members.has(member)) {
         key.writeValue(keys, part, null);
       } else if (path.length > 1 || !this.#writeUnparsed(part, member.start, member.end)) {
-        key.writeValue(
-          keys,
-          part,
-          getPath(parseJson(page.bytes.toString('utf8', member.start, member.end)), path.slice(1)),
-        );
+        key.writeValue(keys, part, getPath(members.value(member), path.slice(1)));
       }
     }
     key.finish(keys);

@@ -1,0 +1,134 @@
+import { Page } from '../../batch/page.js';
+import type { Row } from '../../batch/row.js';
+import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
+import { parseJson } from '../../values/json.js';
+import { CLOSE_BRACE, COMMA, INVALID, OPEN_BRACE, passName, passSpace, passValue } from './syntax.js';
+
+/** A column, and where its value stands in the current row. */
+export class Member {
+  start = 0;
+  end = 0;
+  /** The stamp of the last row that had it. */
+  stamp = -1;
+  /** The member that came after it last time, and likely will again. */
+  next: Member | undefined = undefined;
+  /** The bytes that led from this value to that one, such as `,"name":`, as words that end in zeros. */
+  lead = new Int32Array(0);
+  leadLength = 0;
+
+  constructor(readonly name: string) {}
+}
+
+/** Checks one JSON object and finds its members, without making their values. */
+export class Members {
+  page = Page.allocate(0);
+  /** Every member that any row has had, in the order in which they came up. */
+  readonly known = new Map<string, Member>();
+  /** The current row's members, in order. */
+  readonly #listed: Member[] = [];
+  readonly #head = new Member('');
+  #names: readonly string[] = [];
+  #namesAreStale = false;
+  #stamp = 0;
+
+  /** The current row's columns. The same array comes back for as long as they stay the same. */
+  get names(): readonly string[] {
+    if (this.#namesAreStale) this.#names = this.#listed.map(({ name }) => name);
+    this.#namesAreStale = false;
+    return this.#names;
+  }
+
+  at(index: number): Member {
+    return this.#listed[index];
+  }
+
+  /** Whether the current row has it. */
+  has(member: Member | undefined): member is Member {
+    return member !== undefined && member.stamp === this.#stamp;
+  }
+
+  value({ start, end }: Member): unknown {
+    return parseJson(this.page.bytes.toString('utf8', start, end));
+  }
+
+  /** Finds the members of a row that has been scanned. */
+  split(row: Row): void {
+    this.scan(row.page, row.start, row.end);
+  }
+
+  /** Returns the end of the object at `start`, or INVALID. Unless it is valid, a newline must come by `limit`. */
+  scan(page: Page, start: number, limit: number): number {
+    const { bytes, view } = page;
+    const listed = this.#listed;
+    const stamp = (this.#stamp + 1) & 0x3fffffff;
+    this.#stamp = stamp;
+    this.page = page;
+    let count = 0;
+    let at = start;
+    for (let previous = this.#head; ; ) {
+      let member = previous.next;
+      if (member !== undefined && at + previous.leadLength < limit && leadsOn(previous, view, at)) {
+        at += previous.leadLength;
+      } else {
+        const from = at;
+        const opener = previous === this.#head ? OPEN_BRACE : COMMA;
+        at = passSpace(bytes, at);
+        if (opener === COMMA && bytes[at] === CLOSE_BRACE) break;
+        if (bytes[at] !== opener) return INVALID;
+        at = passSpace(bytes, at + 1);
+        if (opener === OPEN_BRACE && bytes[at] === CLOSE_BRACE) break;
+        const end = passName(page, at);
+        if (end === INVALID) return INVALID;
+        member = this.#named(at, end - 1);
+        at = end;
+        remember(previous, member, bytes.subarray(from, at));
+      }
+      // As in JSON.parse, a repeated name keeps its first place and its last value.
+      if (member.stamp !== stamp) {
+        if (listed[count] !== member) this.#relist(count, member);
+        count++;
+        member.stamp = stamp;
+      }
+      if (bytes[at] <= 0x20) at = passSpace(bytes, at);
+      member.start = at;
+      at = passValue(page, at, 0);
+      if (at === INVALID) return INVALID;
+      member.end = at;
+      previous = member;
+    }
+    if (listed.length !== count) this.#relist(count);
+    return at + 1;
+  }
+
+  #relist(count: number, member?: Member): void {
+    this.#listed.length = count;
+    if (member) this.#listed.push(member);
+    this.#namesAreStale = true;
+  }
+
+  #named(start: number, end: number): Member {
+    const name: string = JSON.parse(this.page.bytes.toString('utf8', start, end));
+    let member = this.known.get(name);
+    if (!member) {
+      if (this.known.size === MAX_COLUMNS) throw tooManyColumns();
+      member = new Member(name);
+      this.known.set(name, member);
+    }
+    return member;
+  }
+}
+
+function leadsOn({ lead, leadLength }: Member, view: DataView, at: number): boolean {
+  const whole = leadLength >> 2;
+  for (let word = 0; word < whole; word++) if (view.getInt32(at + word * 4, true) !== lead[word]) return false;
+  return (view.getInt32(at + whole * 4, true) & ~(-1 << (leadLength << 3))) === lead[whole];
+}
+
+function remember(previous: Member, next: Member, lead: Uint8Array): void {
+  const words = (lead.length >> 2) + 1;
+  if (previous.lead.length < words) previous.lead = new Int32Array(words);
+  previous.lead.fill(0);
+  for (let at = 0; at < lead.length; at++) previous.lead[at >> 2] |= lead[at] << (at << 3);
+  previous.leadLength = lead.length;
+  previous.next = next;
+}
