@@ -25,9 +25,9 @@ export class Page {
     this.length = length;
   }
 
-  static allocate(capacity = 240): Page {
+  static allocate(capacity = 240, shared = capacity >= SHARED_FROM): Page {
     const size = capacity + SLACK;
-    return new Page({ buffer: size < SHARED_FROM ? new ArrayBuffer(size) : new SharedArrayBuffer(size), length: 0 });
+    return new Page({ buffer: shared ? new SharedArrayBuffer(size) : new ArrayBuffer(size), length: 0 });
   }
 
   span(length = this.length): Span {
@@ -44,7 +44,7 @@ export class Page {
   }
 
   #grow(capacity: number): void {
-    const larger = Page.allocate(capacity);
+    const larger = Page.allocate(capacity, capacity >= SHARED_FROM || this.bytes.buffer instanceof SharedArrayBuffer);
     larger.appendBytes(this.used());
     ({ bytes: this.bytes, view: this.view, capacity: this.capacity } = larger);
   }

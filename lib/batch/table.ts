@@ -8,19 +8,19 @@ export class RowTable {
   page = this.keys;
   /** Four numbers a row: the start and end of its key, then of its bytes. */
   offsets = new Int32Array(4 * 64);
-  #lines = new Float64Array(64);
+  lines = new Float64Array(64);
 
   /** Every row must lie on the pages of the first. */
   add(row: Row): void {
     const index = this.count++;
     if (index === 0) ({ keys: this.keys, page: this.page } = row);
-    if (index === this.#lines.length) this.#grow();
+    if (index === this.lines.length) this.#grow();
     const { offsets } = this;
     offsets[index * 4] = row.keyStart;
     offsets[index * 4 + 1] = row.keyEnd;
     offsets[index * 4 + 2] = row.start;
     offsets[index * 4 + 3] = row.end;
-    this.#lines[index] = row.line;
+    this.lines[index] = row.line;
   }
 
   /** Points `row` at a row of the table, and returns it. */
@@ -32,18 +32,18 @@ export class RowTable {
     row.keyEnd = offsets[index * 4 + 1];
     row.start = offsets[index * 4 + 2];
     row.end = offsets[index * 4 + 3];
-    row.line = this.#lines[index];
+    row.line = this.lines[index];
     row.value = undefined;
     return row;
   }
 
   #grow(): void {
     const offsets = new Int32Array(this.offsets.length * 2);
-    const lines = new Float64Array(this.#lines.length * 2);
+    const lines = new Float64Array(this.lines.length * 2);
     offsets.set(this.offsets);
-    lines.set(this.#lines);
+    lines.set(this.lines);
     this.offsets = offsets;
-    this.#lines = lines;
+    this.lines = lines;
   }
 }
 
@@ -55,5 +55,12 @@ export class Scratch {
   take(length: number): Int32Array {
     if (length > this.#array.length) this.#array = new Int32Array(Math.ceil(length * 1.25));
     return this.#array.subarray(0, length);
+  }
+
+  /** Holds 0, 1, 2, ... */
+  count(length: number): Int32Array {
+    const numbers = this.take(length);
+    for (let number = 0; number < length; number++) numbers[number] = number;
+    return numbers;
   }
 }

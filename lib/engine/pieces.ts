@@ -3,22 +3,85 @@ import { appendRecord } from '../batch/records.js';
 import { END, ROW } from '../batch/row.js';
 import { locate } from '../errors.js';
 import { isText, type ObjectInput, type TextInput } from '../formats/input.js';
+import { faultError } from '../formats/scanner.js';
 import { ObjectFeed } from './object-feed.js';
 import { rowPacker } from './packer.js';
-import type { Piece } from './tasks.js';
-import type { Work } from './work.js';
+import type { Piece, Scanned, Shelf } from './tasks.js';
+import { sizeOf, type Work } from './work.js';
 
 /** A piece of an input, whose memory is reused after `release`. */
-export interface Loan {
+interface Loan {
   piece: Piece;
   length: number;
   release(): void;
 }
 
-/** Cuts an input into pieces of about `size` bytes. Objects are packed, so that all rows are then bytes. */
-export function piecesOf(work: Work, side: number, size: number): AsyncGenerator<Loan> {
-  const input = work.inputs[side];
-  return isText(input) ? textPieces(work, side, input, size) : packedPieces(work, side, input, size);
+export function pieceSize({ settings: { batchSize, memory, threads } }: Work): number {
+  return Math.ceil(Math.min(batchSize * 4, memory / 16 / threads));
+}
+
+/** Where a task is to put a result of about this size. */
+export function shelfFor({ store }: Work, bytes: number): Shelf {
+  const toDisk = store.placeFor(bytes) !== undefined;
+  return { file: store.file, toDisk };
+}
+
+/** Starts a task for each item, letting the threads' answers in between. The results come in the items' order. */
+export async function inTurn<Item, Result>(
+  { scope, pool }: Work,
+  items: Iterable<Item>,
+  start: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Promise<Result>[] = [];
+  for (const item of items) {
+    const result = start(item);
+    result.catch(() => {});
+    results.push(result);
+    await (pool.hasThreads ? scope.pause() : scope.breathe());
+  }
+  return Promise.all(results);
+}
+
+/**
+ * Reads an input to its end, and starts a task on each piece. The results are accepted in order.
+ * Objects are packed, so that all rows are bytes.
+ */
+export async function readPieces<Result extends Scanned>(
+  work: Work,
+  side: number,
+  start: (piece: Piece, length: number) => Promise<Result>,
+  accept: (result: Result, firstLine: number, length: number) => void,
+): Promise<void> {
+  const { inputs, sides, pool, scope } = work;
+  const input = inputs[side];
+  const pieces = isText(input)
+    ? textPieces(work, side, input, pieceSize(work))
+    : packedPieces(work, side, input, pieceSize(work));
+  let firstLine = isText(input) ? input.firstLine : 0;
+  let inOrder = Promise.resolve();
+  let failed = false;
+  try {
+    for await (const { piece, length, release } of pieces) {
+      if (failed) break;
+      if (sizeOf(input) === undefined) pool.expect(length);
+      const result = start(piece, length);
+      inOrder = inOrder.then(async () => {
+        const scanned = await result;
+        if (scanned.fault) throw faultError(scanned.fault, firstLine, sides[side].place);
+        sides[side].see(scanned.names);
+        accept(scanned, firstLine, length);
+        firstLine += scanned.lines;
+        release();
+      });
+      inOrder.catch(() => {
+        failed = true;
+      });
+      await scope.pause();
+    }
+  } finally {
+    // A fault in an earlier piece comes before a failure to read a later one.
+    await inOrder;
+  }
 }
 
 async function* textPieces({ sides }: Work, side: number, { blocks }: TextInput, size: number): AsyncGenerator<Loan> {

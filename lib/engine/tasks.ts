@@ -5,16 +5,19 @@ import { Row } from '../batch/row.js';
 import { RowTable, Scratch } from '../batch/table.js';
 import type { Block } from '../formats/blocks.js';
 import { createScanner } from '../formats/decoder.js';
+import { type OpenFile, reread } from '../formats/reread.js';
 import type { Fault, Scanner } from '../formats/scanner.js';
 import { Comparer } from '../merge/comparer.js';
+import { AdaptivePairTest } from '../merge/pair-test.js';
 import { Side } from '../merge/side.js';
-import { HashSieve, type PairTest } from '../sort/hash-sieve.js';
+import { HashSieve } from '../sort/hash-sieve.js';
+import { type FileIndex, type Hashed, IndexSieve, type Loaded, type Stretch } from '../sort/index-sieve.js';
+import type { PairTest } from '../sort/pair-test.js';
 import { RadixSorter } from '../sort/radix.js';
 import { ExtentBuilder } from '../sort/run.js';
 import { Lane, siftSorted } from '../sort/sorted-sieve.js';
 import { type Extent, loadSlice, type Slice, storeExtent } from '../spill/extent.js';
 import type { SpillFile } from '../spill/file.js';
-import { pairTest } from './pair-test.js';
 import type { Plan } from './plan.js';
 
 /** What scanning a block found out, besides its rows. */
@@ -32,8 +35,21 @@ export interface Order {
 
 export type Filled = Scanned & { records: Span };
 export type Stored = Scanned & { extent: Extent };
-/** Rows to work on: text, or records that have been stored. */
-export type Piece = Block | Slice[];
+/** Rows of a file that has been read before. With an index, those that it has not dropped. */
+export interface Revisit {
+  file: OpenFile;
+  stretch: Stretch;
+  index?: FileIndex;
+}
+
+/** Rows to work on: text, records that have been stored, or rows to read again. */
+export type Piece = Block | Slice[] | Revisit;
+
+/** A stretch of the left file, in shared memory. */
+export interface Window {
+  buffer: ArrayBufferLike;
+  stretch: Stretch;
+}
 
 /** Where a task finds stored records, and whether its own result goes to disk. */
 export interface Shelf {
@@ -48,8 +64,9 @@ export interface Shelf {
 export class Tasks {
   readonly #plan: Plan;
   readonly #scanners: Scanner[] = [];
-  readonly #identical: PairTest;
+  readonly #test: PairTest;
   readonly #sieve: HashSieve;
+  readonly #indexSieve: IndexSieve;
   readonly #sorter = new RadixSorter();
   readonly #builder = new ExtentBuilder();
   readonly #order = new Scratch();
@@ -60,7 +77,8 @@ export class Tasks {
   constructor(plan: Plan, codec?: Codec) {
     const [left, right = left] = plan.sides.map((side) => new Side(side, codec));
     this.#plan = plan;
-    this.#identical = pairTest(new Comparer(plan.comparison, left, right));
+    this.#test = new AdaptivePairTest(new Comparer(plan.comparison, left, right), plan.comparison.sameLayout);
+    this.#indexSieve = new IndexSieve(plan.seed);
     this.#sieve = new HashSieve(plan.seed);
   }
 
@@ -75,22 +93,21 @@ export class Tasks {
   sift(leftOrder: Order, rightOrder: Order): { sides: Filled[]; dropped: number } {
     const left = this.#lane(0, leftOrder);
     const right = this.#lane(1, rightOrder);
-    const dropped = siftSorted(left, right, this.#identical, this.#plan.comparison.sameLayout);
+    const dropped = siftSorted(left, right, this.#test);
     return { sides: [filled(left), filled(right)], dropped };
   }
 
   /** Makes a sorted run. */
   sort(side: number, piece: Piece, shelf: Shelf): Stored {
     const [table] = this.#tables;
-    const scanned = this.#load(side, piece, 0, shelf);
-    const order = this.#order.take(table.count);
-    for (let index = 0; index < order.length; index++) order[index] = index;
+    const scanned = this.#load(side, piece, 0, shelf.file);
+    const order = this.#order.count(table.count);
     return { ...scanned, extent: this.#sortedRun(table, order, shelf) };
   }
 
   /** Makes an extent with a section for each partition. */
   partition(side: number, piece: Piece, shelf: Shelf, count: number): Stored {
-    const scanned = this.#load(side, piece, 0, shelf);
+    const scanned = this.#load(side, piece, 0, shelf.file);
     const out = this.#loaded[1];
     const cuts = this.#sieve.partition(this.#tables[0], count, out);
     return { ...scanned, extent: storeExtent(out, cuts, shelf.toDisk ? shelf.file : undefined) };
@@ -99,35 +116,91 @@ export class Tasks {
   /** Takes all the rows of some partitions, and makes a sorted run for each side, less identical pairs. */
   join(sides: Slice[][], shelf: Shelf): { extents: Extent[]; dropped: number } {
     const [left, right] = this.#tables;
-    for (const side of [0, 1]) this.#load(side, sides[side], side, shelf);
-    const kept = this.#sieve.sift(left, right, this.#identical);
+    for (const side of [0, 1]) this.#load(side, sides[side], side, shelf.file);
+    const kept = this.#sieve.sift(left, right, this.#test);
     return {
       extents: kept.map((order, side) => this.#sortedRun(this.#tables[side], order, shelf)),
       dropped: left.count - kept[0].length,
     };
   }
 
-  #open(side: number, block: Block): Scanner {
+  /** Describes the rows of a block that stood at `position` in its file. The numbers take the block's place. */
+  index(side: number, block: Block, position: number): Scanned & { numbers: Int32Array; cuts: Int32Array } {
+    const [table] = this.#tables;
+    const scanned = this.#load(side, block, 0, undefined);
+    const length = table.count * 4;
+    const numbers = length * 4 <= block.length ? new Int32Array(block.buffer, 0, length) : new Int32Array(length);
+    return { ...scanned, numbers, cuts: this.#indexSieve.describe(table, position, numbers) };
+  }
+
+  /** Pairs the indexed rows whose hashes fall in some parts. */
+  pair(index: FileIndex, hashed: Hashed, firstPart: number, endPart: number): void {
+    this.#indexSieve.pair(index, hashed, firstPart, endPart);
+  }
+
+  /** Reads one stretch of a window into it. */
+  fill({ buffer, stretch }: Window, file: OpenFile, { position, length }: Stretch): void {
+    reread(file, position, new Uint8Array(buffer, position - stretch.position, length), this.#scanner(0).newline);
+  }
+
+  /** Drops the identical pairs between a window and a stretch of the right file, and returns their number. */
+  drop({ buffer, stretch }: Window, right: Required<Revisit>): number {
+    const left = this.#reopen(0, stretch, new Page({ buffer, length: stretch.length }));
+    return this.#indexSieve.drop(right.index, left, this.#revisit(1, right), this.#test);
+  }
+
+  #scanner(side: number): Scanner {
     const { layout, key } = this.#plan.sides[side];
     if (layout.kind === 'objects') throw new Error('Objects come as records, not as text.');
     this.#scanners[side] ??= createScanner(layout, key);
-    this.#scanners[side].open(block);
     return this.#scanners[side];
+  }
+
+  #open(side: number, block: Block): Scanner {
+    const scanner = this.#scanner(side);
+    scanner.open(block);
+    return scanner;
+  }
+
+  #reopen(side: number, stretch: Stretch, page: Page): Loaded {
+    const scanner = this.#scanner(side);
+    scanner.reopen(page);
+    return { stretch, page, scanner };
+  }
+
+  #revisit(side: number, { file, stretch }: Revisit): Loaded {
+    const [page] = this.#loaded;
+    page.length = 0;
+    page.reserve(stretch.length);
+    page.length = stretch.length;
+    reread(file, stretch.position, page.used(), this.#scanner(side).newline);
+    return this.#reopen(side, stretch, page);
   }
 
   #lane(side: number, { block, out }: Order): Lane {
     return new Lane(this.#open(side, block), new Page(out));
   }
 
-  #load(side: number, piece: Piece, slot: number, { file }: Shelf): Scanned {
+  /** Fills one of the two tables. */
+  #load(side: number, piece: Piece, slot: number, file: SpillFile | undefined): Scanned {
     const table = this.#tables[slot];
     const row = this.#row;
     table.count = 0;
-    if (!Array.isArray(piece)) {
-      const scanner = this.#open(side, piece);
+    if ('stretch' in piece && piece.index) {
+      this.#indexSieve.takeKept(piece.index, this.#revisit(side, piece), table);
+    } else if (Array.isArray(piece)) {
+      this.#loadRecords(piece, slot, file);
+    } else {
+      const scanner = 'stretch' in piece ? this.#revisit(side, piece).scanner : this.#open(side, piece);
       while (scanner.next(row)) table.add(row);
       return summary(scanner);
     }
+    return { lines: 0, names: [] };
+  }
+
+  #loadRecords(piece: Slice[], slot: number, file: SpillFile | undefined): void {
+    const table = this.#tables[slot];
+    const row = this.#row;
     const page = this.#loaded[slot];
     page.length = 0;
     page.reserve(piece.reduce((sum, { length }) => sum + length, 0));
@@ -139,7 +212,6 @@ export class Tasks {
         table.add(row);
       }
     }
-    return { lines: 0, names: [] };
   }
 
   #sortedRun(table: RowTable, order: Int32Array, { file, toDisk }: Shelf): Extent {

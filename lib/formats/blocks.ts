@@ -31,6 +31,8 @@ export class BlockReader {
   size = 64 * 1024;
   /** The bytes that have been read and not taken. */
   page = Page.allocate();
+  /** Where in the source `page` starts. */
+  position = 0;
   /** After `poll` returns true, the end of the block on offer. */
   end = 0;
   /** Grows past `size` while a row does not fit. */
@@ -62,6 +64,7 @@ export class BlockReader {
   skip(count: number): void {
     this.page.bytes.copyWithin(0, count, this.page.length);
     this.page.length -= count;
+    this.position += count;
   }
 
   async skipByteOrderMark(): Promise<void> {
@@ -102,6 +105,7 @@ export class BlockReader {
     this.page.length = 0;
     this.page.appendBytes(page.bytes.subarray(end, page.length));
     this.#reach = 0;
+    this.position += end;
     return { ...page.span(end), oversize: this.#oversize };
   }
 

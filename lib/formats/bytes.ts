@@ -1,12 +1,15 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import type { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
+import type { OpenFile } from './reread.js';
 import { readFailure, streamedBytes } from './streamed-bytes.js';
 
 /** The bytes of an input. Reading never waits, so that a caller can serve several inputs. */
 export interface ByteSource {
   /** Known for a regular file, whose bytes are always at hand. */
   readonly size?: number;
+  /** Set where these are the very bytes of a regular file, from its start, and can be read again. */
+  readonly file?: OpenFile;
   /** True once `read` has given the last byte and found no more. */
   readonly ended: boolean;
   /** Appends up to `most` of the bytes at hand, and returns their count. */
@@ -23,6 +26,7 @@ export function fileBytes(path: string, scope: Scope): ByteSource {
   let position = 0;
   const source = {
     size: stats.size,
+    file: { fd, size: stats.size, mtimeMs: stats.mtimeMs },
     ended: false,
     // A block takes well under a millisecond, and arrives in this core's cache.
     read(page: Page, most: number) {

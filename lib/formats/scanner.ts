@@ -30,7 +30,7 @@ export abstract class Scanner {
   protected end = 0;
   protected readonly keys = Page.allocate();
   protected readonly key: KeyWriter;
-  readonly #newline: number;
+  readonly newline: number;
   #validEnd = 0;
   #invalidLine = 0;
   /** Up to here the bytes are known to be the leader's, which stand `#offset` further on in its block. */
@@ -39,20 +39,32 @@ export abstract class Scanner {
 
   constructor(key: KeyPlan, newline: number) {
     this.key = new KeyWriter(key);
-    this.#newline = newline;
+    this.newline = newline;
   }
 
   /** Rows stay valid until the next block is opened. */
   open(block: Block, start = 0): void {
-    this.page = new Page(block);
+    this.reopen(new Page(block));
     this.position = start;
-    this.end = block.length;
-    this.line = this.keys.length = this.#sameEnd = 0;
-    this.fault = undefined;
     if (block.oversize) this.#fail(rowTooLarge(), 0);
-    const invalid = findInvalidLine(this.page.bytes.subarray(start, this.end), this.#newline);
-    this.#validEnd = invalid ? start + invalid.start : this.end;
-    this.#invalidLine = invalid?.line ?? 0;
+    const invalid = findInvalidLine(this.page.bytes.subarray(start, this.end), this.newline);
+    if (!invalid) return;
+    this.#validEnd = start + invalid.start;
+    this.#invalidLine = invalid.line;
+  }
+
+  /** Opens rows that have been scanned before. */
+  reopen(page: Page): void {
+    this.page = page;
+    this.end = this.#validEnd = page.length;
+    this.position = this.line = this.keys.length = this.#sameEnd = 0;
+    this.fault = undefined;
+  }
+
+  /** Like `next`, for the row that is known to start at `position`. */
+  rowAt(position: number, row: Row): boolean {
+    this.position = position;
+    return this.next(row);
   }
 
   /** Fills `row`, or returns false at the end of the block or at a fault. */

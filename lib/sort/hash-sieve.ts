@@ -1,25 +1,21 @@
-// Most rows of two versions of a table are the same, and need no sorting. Partitioning by key hash brings them
-// together; a pair that is alone on its key and identical is counted and dropped.
+// The sieve for unsorted input of any size. Partitioning by key hash brings the rows of a key together, and a pair
+// that is alone on its key and identical is dropped.
 import type { Page } from '../batch/page.js';
 import { putRecord, RECORD_HEADER } from '../batch/records.js';
 import { Row } from '../batch/row.js';
 import { type RowTable, Scratch } from '../batch/table.js';
-import { compareEncoded, hashKey } from '../keys/compare.js';
-
-const NONE = -1;
-const CROWDED = -2;
-const DROPPED = -3;
-
-export type PairTest = (left: Row, right: Row) => boolean;
+import { hashKey } from '../keys/compare.js';
+import { isIdentical, type PairTest } from './pair-test.js';
+import { DROPPED, HashPairing, KEPT, partOf, settlePair } from './pairing.js';
 
 export class HashSieve {
   readonly #seed: number;
   readonly #left = new Row();
   readonly #right = new Row();
-  readonly #parts = new Scratch();
-  readonly #slots = new Scratch();
-  readonly #leftMarks = new Scratch();
-  readonly #rightMarks = new Scratch();
+  readonly #pairing = new HashPairing();
+  readonly #entries = new Scratch();
+  readonly #partners = new Scratch();
+  readonly #rows = new Scratch();
 
   constructor(seed: number) {
     this.#seed = seed;
@@ -28,11 +24,10 @@ export class HashSieve {
   /** Fills `out` with the table's records, by partition and else in order. Returns where each partition starts. */
   partition(table: RowTable, count: number, out: Page): Int32Array {
     const { offsets, keys } = table;
-    const parts = this.#parts.take(table.count);
+    const parts = this.#rows.take(table.count);
     const cuts = new Int32Array(count + 1);
     for (let index = 0, at = 0; index < table.count; index++, at += 4) {
-      // The high bits choose the partition, and the low bits the slot in `sift`.
-      const part = ((hashKey(keys.view, offsets[at], offsets[at + 1], this.#seed) >>> 20) * count) >>> 12;
+      const part = partOf(hashKey(keys.view, offsets[at], offsets[at + 1], this.#seed), count);
       parts[index] = part;
       cuts[part + 1] += RECORD_HEADER + offsets[at + 1] - offsets[at] + offsets[at + 3] - offsets[at + 2];
     }
@@ -48,49 +43,36 @@ export class HashSieve {
   }
 
   /** The rows of each table that are not dropped, in order. They are valid until the next call. */
-  sift(left: RowTable, right: RowTable, identical: PairTest): [Int32Array, Int32Array] {
-    const slots = this.#slots.take(4 << (32 - Math.clz32(left.count))).fill(NONE);
-    // For the first row of each key on the left: its one partner, NONE, or CROWDED if the key has more rows.
-    const partners = this.#leftMarks.take(left.count).fill(NONE);
-    const rightMarks = this.#rightMarks.take(right.count).fill(NONE);
-    for (let index = 0; index < left.count; index++) {
-      const slot = this.#find(slots, left, left, index);
-      if (slots[slot] === NONE) slots[slot] = index;
-      else partners[slots[slot]] = CROWDED;
+  sift(left: RowTable, right: RowTable, test: PairTest): [Int32Array, Int32Array] {
+    const leftCount = left.count;
+    const partners = this.#partners
+      .take(leftCount + right.count)
+      .fill(DROPPED, 0, leftCount)
+      .fill(KEPT, leftCount);
+    this.#pairing.begin(leftCount, partners);
+    this.#pairing.add(this.#entriesOf(left), 0, leftCount, 0, true);
+    this.#pairing.add(this.#entriesOf(right), 0, right.count, leftCount, false);
+    this.#pairing.end();
+    for (let row = leftCount; row < partners.length; row++) {
+      if (partners[row] === KEPT) continue;
+      settlePair(
+        partners,
+        row,
+        isIdentical(test, left.get(partners[row], this.#left), right.get(row - leftCount, this.#right)),
+      );
     }
-    for (let index = 0; index < right.count; index++) {
-      const match = slots[this.#find(slots, left, right, index)];
-      if (match !== NONE) partners[match] = partners[match] === NONE ? index : CROWDED;
-    }
-    for (let index = 0; index < left.count; index++) {
-      const partner = partners[index];
-      if (partner >= 0 && identical(left.get(index, this.#left), right.get(partner, this.#right))) {
-        partners[index] = rightMarks[partner] = DROPPED;
-      }
-    }
-    return [listKept(partners), listKept(rightMarks)];
+    return [listKept(partners.subarray(0, leftCount)), listKept(partners.subarray(leftCount))];
   }
 
-  /** The slot that holds the key of a row of `table`, or else the free one for it. The next holds its hash. */
-  #find(slots: Int32Array, left: RowTable, table: RowTable, index: number): number {
-    const { view } = table.keys;
-    const start = table.offsets[index * 4];
-    const end = table.offsets[index * 4 + 1];
-    const hash = hashKey(view, start, end, this.#seed);
-    const mask = slots.length - 2;
-    for (let slot = (hash << 1) & mask; ; slot = (slot + 2) & mask) {
-      const holder = slots[slot];
-      if (holder === NONE) {
-        slots[slot + 1] = hash;
-        return slot;
-      }
-      if (
-        slots[slot + 1] === hash &&
-        compareEncoded(view, start, end - start, left.keys.view, left.offsets[holder * 4]) === 0
-      ) {
-        return slot;
-      }
+  /** With another seed, as the rows of a partition share much of their first hash. */
+  #entriesOf({ count, keys, offsets }: RowTable): Int32Array {
+    const entries = this.#entries.take(count * 2);
+    const seed = ~this.#seed;
+    for (let row = 0; row < count; row++) {
+      entries[row * 2] = hashKey(keys.view, offsets[row * 4], offsets[row * 4 + 1], seed);
+      entries[row * 2 + 1] = row;
     }
+    return entries;
   }
 }
 

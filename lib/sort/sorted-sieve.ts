@@ -6,7 +6,7 @@ import { appendRecord } from '../batch/records.js';
 import { Row } from '../batch/row.js';
 import type { Scanner } from '../formats/scanner.js';
 import { compareKeys } from '../keys/compare.js';
-import type { PairTest } from './hash-sieve.js';
+import { isIdentical, type PairTest } from './pair-test.js';
 
 /** One side's walk through an opened block. */
 export class Lane {
@@ -54,8 +54,9 @@ export class Lane {
   }
 }
 
-/** Returns the number of pairs dropped. `sameLayout` says that rows with the same bytes are identical. */
-export function siftSorted(left: Lane, right: Lane, identical: PairTest, sameLayout: boolean): number {
+/** Returns the number of pairs dropped. */
+export function siftSorted(left: Lane, right: Lane, test: PairTest): number {
+  const { sameLayout } = test;
   let dropped = 0;
   let twins = false;
   while (left.hasHead && right.hasHead) {
@@ -64,7 +65,7 @@ export function siftSorted(left: Lane, right: Lane, identical: PairTest, sameLay
       (order < 0 ? left : right).keepHead();
       continue;
     }
-    const mayDrop = left.rises && right.rises && (twins || identical(left.head, right.head));
+    const mayDrop = left.rises && right.rises && (twins || isIdentical(test, left.head, right.head));
     left.advance();
     twins = sameLayout && right.follow(left);
     if (!twins) right.advance();
