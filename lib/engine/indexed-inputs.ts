@@ -23,7 +23,6 @@ const LARGEST_FILE = 2 ** 31 - 2;
 interface IndexedFile {
   file: OpenFile;
   stretches: Stretch[];
-  firstLines: number[];
   cuts: Int32Array[];
 }
 
@@ -66,7 +65,10 @@ export class IndexedSorting {
     this.#capacity = capacity;
     this.#index = { partners: column(), starts: column(), lines: column() };
     this.#arena = Page.allocate(
-      Math.max(capacity * 8, Math.min(bytes + 2, Math.ceil(work.settings.memory * WINDOW_SHARE) + pieceSize(work))),
+      Math.max(
+        capacity * 8,
+        Math.min(bytes + 2, Math.ceil(work.settings.memory * WINDOW_SHARE) + work.settings.batchSize),
+      ),
       true,
     );
   }
@@ -88,27 +90,26 @@ export class IndexedSorting {
   async #read(side: number): Promise<IndexedFile> {
     const { pool, inputs } = this.#work;
     const { blocks } = inputs[side] as TextInput;
-    const read: IndexedFile = { file: blocks.source.file as OpenFile, stretches: [], firstLines: [], cuts: [] };
+    const read: IndexedFile = { file: blocks.source.file as OpenFile, stretches: [], cuts: [] };
     let { position } = blocks;
     const start = (block: Piece, length: number) => pool.run('index', side, block as Block, blocks.position - length);
-    await readPieces(this.#work, side, start, ({ numbers, cuts }, firstLine, length) => {
+    await readPieces(this.#work, side, this.#work.settings.batchSize, start, ({ numbers, cuts }, firstLine, length) => {
       const firstRow = this.#rows;
       this.#rows += numbers.length / 4;
-      if (this.#rows <= this.#capacity) this.#note(numbers, firstRow, side);
-      read.stretches.push({ position, length, firstRow, endRow: this.#rows });
-      read.firstLines.push(firstLine);
+      if (this.#rows <= this.#capacity) this.#note(numbers, firstRow, firstLine, side);
+      read.stretches.push({ position, length, firstRow, endRow: this.#rows, firstLine });
       read.cuts.push(cuts);
       position += length;
     });
     return read;
   }
 
-  #note(numbers: Int32Array, firstRow: number, side: number): void {
+  #note(numbers: Int32Array, firstRow: number, firstLine: number, side: number): void {
     const { starts, lines, partners } = this.#index;
     const count = numbers.length / 4;
     this.#entries().set(numbers.subarray(0, count * 2), firstRow * 2);
     starts.set(numbers.subarray(count * 2, count * 3), firstRow);
-    lines.set(numbers.subarray(count * 3), firstRow);
+    for (let row = 0; row < count; row++) lines[firstRow + row] = firstLine + numbers[count * 3 + row];
     partners.fill(side === 0 ? DROPPED : KEPT, firstRow, firstRow + count);
   }
 
@@ -133,7 +134,7 @@ export class IndexedSorting {
     const { pool } = work;
     const index = this.#index;
     await this.#pair([left, right]);
-    for (const stretches of this.#windows(left.stretches)) {
+    for (const stretches of grouped(left.stretches, this.#windowSize(left.stretches))) {
       const stretch = joined(stretches);
       this.#arena.reserve(stretch.length);
       const window = { buffer: this.#arena.bytes.buffer, stretch };
@@ -145,32 +146,19 @@ export class IndexedSorting {
     }
   }
 
-  #windows(stretches: Stretch[]): Stretch[][] {
+  #windowSize(stretches: Stretch[]): number {
+    const { memory, batchSize } = this.#work.settings;
     const total = stretches.reduce((sum, { length }) => sum + length, 0);
-    const size = Math.max(
-      total / MOST_WINDOWS,
-      Math.min(SMALL_WINDOW, this.#work.settings.memory * WINDOW_SHARE - pieceSize(this.#work)),
-    );
-    const windows: Stretch[][] = [];
-    let filled = size;
-    for (const stretch of stretches) {
-      if (filled >= size) {
-        windows.push([]);
-        filled = 0;
-      }
-      windows[windows.length - 1].push(stretch);
-      filled += stretch.length;
-    }
-    return windows;
+    return Math.max(total / MOST_WINDOWS, Math.min(SMALL_WINDOW, memory * WINDOW_SHARE - batchSize));
   }
 
-  #sortKept(side: number, { file, stretches, firstLines }: IndexedFile, isIndexed: boolean): Promise<Extent[]> {
+  #sortKept(side: number, { file, stretches }: IndexedFile, isIndexed: boolean): Promise<Extent[]> {
     const work = this.#work;
-    return inTurn(work, stretches.entries(), async ([number, stretch]) => {
+    return inTurn(work, grouped(stretches, pieceSize(work)).map(joined), async (stretch) => {
       const piece = { index: isIndexed ? this.#index : undefined, file, stretch };
       const { extent } = await work.pool.run('sort', side, piece, shelfFor(work, stretch.length));
       work.store.correct(stretch.length, extent);
-      return { ...extent, firstLine: firstLines[number] };
+      return { ...extent, firstLine: stretch.firstLine };
     });
   }
 
@@ -187,8 +175,23 @@ export class IndexedSorting {
   }
 }
 
+/** Each group but the last has at least `size` bytes. */
+function grouped(stretches: Stretch[], size: number): Stretch[][] {
+  const groups: Stretch[][] = [];
+  let filled = size;
+  for (const stretch of stretches) {
+    if (filled >= size) {
+      groups.push([]);
+      filled = 0;
+    }
+    groups[groups.length - 1].push(stretch);
+    filled += stretch.length;
+  }
+  return groups;
+}
+
 function joined(stretches: Stretch[]): Stretch {
-  const { position, firstRow } = stretches[0];
+  const { position, firstRow, firstLine } = stretches[0];
   const last = stretches[stretches.length - 1];
-  return { position, length: last.position + last.length - position, firstRow, endRow: last.endRow };
+  return { position, length: last.position + last.length - position, firstRow, endRow: last.endRow, firstLine };
 }

@@ -61,7 +61,7 @@ export class PartitionedSorting {
         ? pool.run('partition', side, piece, shelf, this.#partitions)
         : pool.run('sort', side, piece, shelf);
     };
-    return readPieces(this.#work, side, start, ({ extent }, firstLine, length) => {
+    return readPieces(this.#work, side, this.#pieceSize, start, ({ extent }, firstLine, length) => {
       store.correct(length, extent);
       lists.shift()?.push({ ...extent, firstLine });
     });

@@ -49,14 +49,13 @@ export async function inTurn<Item, Result>(
 export async function readPieces<Result extends Scanned>(
   work: Work,
   side: number,
+  size: number,
   start: (piece: Piece, length: number) => Promise<Result>,
   accept: (result: Result, firstLine: number, length: number) => void,
 ): Promise<void> {
   const { inputs, sides, pool, scope } = work;
   const input = inputs[side];
-  const pieces = isText(input)
-    ? textPieces(work, side, input, pieceSize(work))
-    : packedPieces(work, side, input, pieceSize(work));
+  const pieces = isText(input) ? textPieces(work, side, input, size) : packedPieces(work, side, input, size);
   let firstLine = isText(input) ? input.firstLine : 0;
   let inOrder = Promise.resolve();
   let failed = false;

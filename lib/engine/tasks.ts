@@ -184,7 +184,6 @@ export class Tasks {
   /** Fills one of the two tables. */
   #load(side: number, piece: Piece, slot: number, file: SpillFile | undefined): Scanned {
     const table = this.#tables[slot];
-    const row = this.#row;
     table.count = 0;
     if ('stretch' in piece && piece.index) {
       this.#indexSieve.takeKept(piece.index, this.#revisit(side, piece), table);
@@ -192,7 +191,7 @@ export class Tasks {
       this.#loadRecords(piece, slot, file);
     } else {
       const scanner = 'stretch' in piece ? this.#revisit(side, piece).scanner : this.#open(side, piece);
-      while (scanner.next(row)) table.add(row);
+      addAll(scanner, this.#row, table);
       return summary(scanner);
     }
     return { lines: 0, names: [] };
@@ -219,6 +218,10 @@ export class Tasks {
     for (let index = 0; index < order.length; index++) this.#builder.add(table.get(order[index], this.#row));
     return this.#builder.build(toDisk ? file : undefined);
   }
+}
+
+function addAll(scanner: Scanner, row: Row, table: RowTable): void {
+  while (scanner.next(row)) table.add(row);
 }
 
 function summary(scanner: Scanner): Scanned {

@@ -16,6 +16,13 @@ export function compareKeys(a: Row, b: Row): number {
   return compareEncoded(a.keys.view, a.keyStart, a.keyEnd - a.keyStart, b.keys.view, b.keyStart);
 }
 
+/** The four bytes of an encoded key from `at`, first byte highest, with zeros past its end. */
+export function keyWord(keys: DataView, at: number, end: number): number {
+  const left = end - at;
+  if (left >= 4) return keys.getInt32(at);
+  return left > 0 ? keys.getInt32(at) & ~(-1 >>> (left * 8)) : 0;
+}
+
 /** MurmurHash3 (x86, 32 bits) of an encoded key, as a signed integer. */
 export function hashKey(keys: DataView, start: number, end: number, seed: number): number {
   let hash = seed;

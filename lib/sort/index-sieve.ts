@@ -13,7 +13,6 @@ import { DROPPED, HashPairing, partOf, settlePair } from './pairing.js';
 export interface FileIndex {
   /** Where each row starts in its file. */
   starts: Int32Array;
-  /** From the first line of its stretch. */
   lines: Int32Array;
   /** As HashPairing has them. */
   partners: Int32Array;
@@ -36,6 +35,7 @@ export interface Stretch {
   length: number;
   firstRow: number;
   endRow: number;
+  firstLine: number;
 }
 
 /** A stretch in memory, with a scanner that is open on it. */
@@ -135,7 +135,7 @@ export class IndexSieve {
     const row = this.#left;
     for (let number = stretch.firstRow; number < stretch.endRow; number++) {
       if (partners[number] === DROPPED || !scanner.rowAt(starts[number] - stretch.position, row)) continue;
-      row.line = lines[number];
+      row.line = lines[number] - stretch.firstLine;
       table.add(row);
     }
   }

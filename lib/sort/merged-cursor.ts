@@ -1,5 +1,5 @@
 import { type Cursor, END, ROW, Row, type Step, WAIT } from '../batch/row.js';
-import { compareKeys } from '../keys/compare.js';
+import { compareKeys, keyWord } from '../keys/compare.js';
 
 /** Merges sorted cursors with a tree of losers. Equal keys come in the order of their cursors. */
 export class MergedCursor implements Cursor {
@@ -11,10 +11,13 @@ export class MergedCursor implements Cursor {
   readonly #heads: (Row | undefined)[] = [];
   /** Node n has the children 2n and 2n + 1, and cursor i is the leaf count + i. */
   readonly #losers: Int32Array;
+  /** The first three words of each head's key. Side by side, they settle most matches without a look at the rows. */
+  readonly #words: Int32Array;
 
   constructor(cursors: readonly Cursor[]) {
     this.#cursors = cursors;
     this.#losers = new Int32Array(cursors.length);
+    this.#words = new Int32Array(cursors.length * 3);
   }
 
   advance(): Step {
@@ -30,9 +33,10 @@ export class MergedCursor implements Cursor {
       const losers = this.#losers;
       for (let node = (cursors.length + winner) >> 1; node > 0; node >>= 1) {
         const rival = losers[node];
-        if (!this.#beats(rival, winner)) continue;
-        losers[node] = winner;
-        winner = rival;
+        // Swaps them if the rival wins, without a branch that could not be predicted.
+        const swap = (rival ^ winner) & -this.#beats(rival, winner);
+        losers[node] = rival ^ swap;
+        winner ^= swap;
       }
     }
     this.source = winner;
@@ -46,7 +50,13 @@ export class MergedCursor implements Cursor {
     const cursor = this.#cursors[index];
     const step = cursor.advance();
     if (step === WAIT) return false;
-    this.#heads[index] = step === ROW ? cursor.row : undefined;
+    const head = step === ROW ? cursor.row : undefined;
+    this.#heads[index] = head;
+    for (let word = 0; word < 3; word++) {
+      // With the top bit flipped, signed order is byte order.
+      this.#words[index * 3 + word] =
+        (head ? keyWord(head.keys.view, head.keyStart + word * 4, head.keyEnd) : -1) ^ (1 << 31);
+    }
     return true;
   }
 
@@ -61,11 +71,21 @@ export class MergedCursor implements Cursor {
     return aWins ? a : b;
   }
 
-  #beats(a: number, b: number): boolean {
+  /** 1 if `a` comes first, else 0. */
+  #beats(a: number, b: number): number {
+    const words = this.#words;
+    const order =
+      4 * sign(words[a * 3], words[b * 3]) +
+      2 * sign(words[a * 3 + 1], words[b * 3 + 1]) +
+      sign(words[a * 3 + 2], words[b * 3 + 2]);
+    if (order !== 0) return order >>> 31;
     const x = this.#heads[a];
     const y = this.#heads[b];
-    if (x === undefined || y === undefined) return y === undefined;
-    const order = compareKeys(x, y);
-    return order < 0 || (order === 0 && a < b);
+    if (x === undefined || y === undefined) return Number(y === undefined);
+    return (compareKeys(x, y) || a - b) >>> 31;
   }
+}
+
+function sign(a: number, b: number): number {
+  return +(a > b) - +(a < b);
 }

@@ -1,5 +1,5 @@
 import { type RowTable, Scratch } from '../batch/table.js';
-import { compareEncoded } from '../keys/compare.js';
+import { compareEncoded, keyWord } from '../keys/compare.js';
 
 const INSERTION_UP_TO = 24;
 
@@ -79,9 +79,7 @@ function loadWords(
   let inAny = 0;
   let inAll = -1;
   for (let index = low; index < high; index++) {
-    const at = offsets[order[index] * 4] + depth;
-    const left = offsets[order[index] * 4 + 1] - at;
-    const word = left >= 4 ? view.getInt32(at) : view.getInt32(at) & ~(-1 >>> (left * 8));
+    const word = keyWord(view, offsets[order[index] * 4] + depth, offsets[order[index] * 4 + 1]);
     words[index] = word;
     inAny |= word;
     inAll &= word;

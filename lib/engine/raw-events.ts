@@ -1,0 +1,65 @@
+import { Page } from '../batch/page.js';
+import type { Row } from '../batch/row.js';
+import { JsonEncoder } from '../formats/json/encoder.js';
+import type { Members } from '../formats/json/members.js';
+import { CLOSE_BRACE } from '../formats/json/syntax.js';
+import type { Side } from '../merge/side.js';
+import type { ChangeType } from '../values/change.js';
+import type { ChangeHandler } from './comparing.js';
+import type { Output } from './output.js';
+
+/** Wraps the handler that makes Change objects. From NDJSON to JSON, the rows enter the events as they stand. */
+export function withRawEvents(
+  objects: ChangeHandler,
+  sides: readonly Side[],
+  output: Output,
+  type: ChangeType,
+  counts: boolean,
+): ChangeHandler {
+  const isPlain = ({ members, key }: Side) =>
+    members && !key.restExcept && key.fields.every(({ path }) => path.length === 1);
+  if (!sides.every(isPlain)) return objects;
+  const keySide = sides[type === 'added' ? 1 : 0];
+  const { fields } = keySide.key;
+  const members = keySide.members as Members;
+  const opening = bytesOf(`{"type":"${type}","key":{`);
+  const keyNames = fields.map(({ name }, part) => bytesOf(`${part > 0 ? ',' : ''}${JSON.stringify(name)}:`));
+  const [none, beforeName, afterName] = ['null', ',"before":', ',"after":'].map(bytesOf);
+
+  return (before, after, occurrence, columns) => {
+    const { encoder } = output;
+    if (!(encoder instanceof JsonEncoder)) return objects(before, after, occurrence, columns);
+    const { page } = encoder;
+    encoder.begin();
+    put(page, opening);
+    members.split((before ?? after) as Row);
+    for (let part = 0; part < fields.length; part++) {
+      const member = members.known.get(fields[part].path[0]);
+      put(page, keyNames[part]);
+      if (members.has(member)) page.appendText(members.page, member.start, member.end);
+      else put(page, none);
+    }
+    page.appendByte(CLOSE_BRACE);
+    if (counts) page.appendString(`,"occurrence":${occurrence}`);
+    if (before) putRow(page, beforeName, before);
+    if (after) putRow(page, afterName, after);
+    if (type === 'changed') page.appendString(`,"columns":${JSON.stringify(columns())}`);
+    page.appendByte(CLOSE_BRACE);
+    encoder.end();
+  };
+}
+
+function bytesOf(text: string): Page {
+  const page = Page.allocate();
+  page.appendString(text);
+  return page;
+}
+
+function put(page: Page, bytes: Page): void {
+  page.appendText(bytes, 0, bytes.length);
+}
+
+function putRow(page: Page, name: Page, row: Row): void {
+  put(page, name);
+  page.appendText(row.page, row.start, row.end);
+}
