@@ -100,11 +100,10 @@ export function copyText(source: Page, start: number, end: number, target: Page,
 export function sameText(a: Page, aStart: number, b: Page, bStart: number, length: number): boolean {
   const x = a.view;
   const y = b.view;
+  if (length < 4) return ((x.getInt32(aStart, true) ^ y.getInt32(bStart, true)) & ~(-1 << (length * 8))) === 0;
   if (length < 8) {
-    for (let offset = 0; offset < length; offset++) {
-      if (x.getUint8(aStart + offset) !== y.getUint8(bStart + offset)) return false;
-    }
-    return true;
+    const ends = x.getInt32(aStart + length - 4, true) ^ y.getInt32(bStart + length - 4, true);
+    return (ends | (x.getInt32(aStart, true) ^ y.getInt32(bStart, true))) === 0;
   }
   if (length >= NATIVE_FROM) return a.bytes.compare(b.bytes, bStart, bStart + length, aStart, aStart + length) === 0;
   const last = length - 8;

@@ -3,7 +3,7 @@ import type { Row } from '../batch/row.js';
 import { locate } from '../errors.js';
 import { type Cells, ESCAPED } from '../formats/delimited/cells.js';
 import type { Members } from '../formats/json/members.js';
-import { compileSameness } from '../values/compile.js';
+import { Sameness } from '../values/compile.js';
 import { equalUnder, type Rule } from '../values/equal.js';
 import type { Fields } from '../values/fields.js';
 import { keepsText } from '../values/reading.js';
@@ -28,13 +28,11 @@ export interface ComparedColumn {
 /** The columns to compare between rows with certain names. */
 interface Pairing {
   columns: ComparedColumn[];
-  uses: number;
-  /** A shortcut for objects, made once the names have proved common. */
-  allSame: ((left: Fields, right: Fields) => boolean) | undefined;
+  /** For objects, where every column is read alike on both sides. */
+  sameness: Sameness | undefined;
 }
 
 const ALL = 2 ** 30 - 1;
-const USES_BEFORE_COMPILING = 500;
 
 /** Compares the values of two rows that have the same key. */
 export class Comparer {
@@ -49,27 +47,7 @@ export class Comparer {
     this.#left = left;
     this.#right = right;
     this.#sameLayout = comparison.sameLayout;
-    this.#pairingOf = byNames<Pairing>((leftNames, rightNames) => ({
-      uses: 0,
-      allSame: undefined,
-      columns: pairColumns(comparison, leftNames, rightNames)
-        .filter(({ name, isKey }) => !isKey && isCompared(comparison, name))
-        .map(({ name, left, right }) => {
-          const rule = ruleOf(comparison, name);
-          const otherIsUnequal = keepsText(rule.left) && keepsText(rule.right) && !rule.tolerance;
-          const sameIsEqual = readsAlike(rule);
-          return {
-            name,
-            left,
-            right,
-            leftName: leftNames[left],
-            rightName: rightNames[right],
-            rule,
-            sameIsEqual,
-            otherIsUnequal,
-          };
-        }),
-    }));
+    this.#pairingOf = byNames((leftNames, rightNames) => pairingOf(comparison, leftNames, rightNames));
   }
 
   /** A shortcut: true if the rows' bytes show them to be identical. */
@@ -110,10 +88,7 @@ export class Comparer {
 
   #compareObjects(pairing: Pairing, a: Fields, b: Fields, most: number): number {
     const { columns } = pairing;
-    if (pairing.allSame?.(a, b)) return 0;
-    if (++pairing.uses === USES_BEFORE_COMPILING && columns.every(({ sameIsEqual }) => sameIsEqual)) {
-      pairing.allSame = compileSameness(columns.map(({ leftName, rightName }) => [leftName, rightName]));
-    }
+    if (pairing.sameness?.holds(a, b)) return 0;
     let count = 0;
     for (let index = 0; index < columns.length && count < most; index++) {
       const column = columns[index];
@@ -133,27 +108,47 @@ export class Comparer {
   }
 
   #compareCells(columns: ComparedColumn[], a: Cells, b: Cells, most: number): number {
+    const { page: aPage, starts: aStarts, ends: aEnds, forms: aForms } = a;
+    const { page: bPage, starts: bStarts, ends: bEnds, forms: bForms } = b;
     let count = 0;
     for (let index = 0; index < columns.length && count < most; index++) {
-      if (!equalCells(columns[index], a, b)) this.changed[count++] = columns[index];
+      const column = columns[index];
+      const { left, right } = column;
+      let equal: boolean | undefined;
+      if (left >= 0 && right >= 0 && (aForms[left] === ESCAPED) === (bForms[right] === ESCAPED)) {
+        const length = aEnds[left] - aStarts[left];
+        const same =
+          length === bEnds[right] - bStarts[right] && sameText(aPage, aStarts[left], bPage, bStarts[right], length);
+        if (same ? column.sameIsEqual : column.otherIsUnequal) equal = same;
+      }
+      if (!(equal ?? equalTexts(column, a, b))) this.changed[count++] = column;
     }
     return count;
   }
+}
+
+function pairingOf(comparison: Comparison, leftNames: readonly string[], rightNames: readonly string[]): Pairing {
+  const columns = pairColumns(comparison, leftNames, rightNames)
+    .filter(({ name, isKey }) => !isKey && isCompared(comparison, name))
+    .map(({ name, left, right }): ComparedColumn => {
+      const rule = ruleOf(comparison, name);
+      const otherIsUnequal = keepsText(rule.left) && keepsText(rule.right) && !rule.tolerance;
+      const [leftName, rightName] = [leftNames[left], rightNames[right]];
+      return { name, left, right, leftName, rightName, rule, sameIsEqual: readsAlike(rule), otherIsUnequal };
+    });
+  const isAlike = columns.every(({ sameIsEqual }) => sameIsEqual);
+  return {
+    columns,
+    sameness: isAlike ? new Sameness(columns.map(({ leftName, rightName }) => [leftName, rightName])) : undefined,
+  };
 }
 
 export function readsAlike({ left, right }: Rule): boolean {
   return JSON.stringify(left) === JSON.stringify(right);
 }
 
-function equalCells(column: ComparedColumn, a: Cells, b: Cells): boolean {
-  const { left, right } = column;
-  if (left >= 0 && right >= 0 && (a.forms[left] === ESCAPED) === (b.forms[right] === ESCAPED)) {
-    const start = a.starts[left];
-    const length = a.ends[left] - start;
-    const same = length === b.ends[right] - b.starts[right] && sameText(a.page, start, b.page, b.starts[right], length);
-    if (same ? column.sameIsEqual : column.otherIsUnequal) return same;
-  }
-  return equalUnder(column.rule, left < 0 ? null : a.text(left), right < 0 ? null : b.text(right));
+function equalTexts({ rule, left, right }: ComparedColumn, a: Cells, b: Cells): boolean {
+  return equalUnder(rule, left < 0 ? null : a.text(left), right < 0 ? null : b.text(right));
 }
 
 function equalMembers(column: ComparedColumn, a: Members, b: Members): boolean {

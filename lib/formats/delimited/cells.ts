@@ -27,7 +27,8 @@ export const QUOTED = 1;
 export const ESCAPED = 2;
 
 const ONES = 0x01010101;
-const HIGHS = 0x80808080 | 0;
+/** 0x80808080 */
+const HIGHS = -0x7f7f7f80;
 
 /** Whether the byte at `at`, which is outside quotes and not the first of its row, starts a cell. */
 export function followsDelimiter({ delimiter, padded }: Dialect, bytes: Uint8Array, at: number): boolean {
@@ -76,45 +77,63 @@ export class Cells {
    * or `limit`. Unless every cell is wanted, the byte before `limit` must be a newline.
    */
   scan(page: Page, start: number, limit: number, wanted: number): number {
-    const { bytes, view } = page;
-    const { starts, ends, forms } = this;
+    const { bytes } = page;
     const { delimiter, padded } = this.#dialect;
-    const delimiters = this.#delimiters | 0;
-    const newlines = this.#newlines | 0;
     this.page = page;
-    this.breaks = 0;
+    this.breaks = this.count = 0;
     let at = start;
-    for (let cell = 0; cell < wanted; cell++) {
-      if (padded && cell > 0 && at < limit && bytes[at] === SPACE) at++;
-      if (bytes[at] === QUOTE && at < limit) {
-        starts[cell] = at + 1;
-        at = this.#closeQuote(at, limit);
-        ends[cell] = at - 1;
-        forms[cell] = this.#form;
-        if (at < limit && bytes[at] === CR && this.#dialect.newline === LF) at++;
-      } else {
-        const from = at;
-        for (; at < limit; at += 4) {
-          const word = view.getInt32(at, true);
-          const x = word ^ delimiters;
-          const y = word ^ newlines;
-          const found = (((x - ONES) & ~x) | ((y - ONES) & ~y)) & HIGHS;
-          if (found === 0) continue;
-          at += firstByte(found);
-          break;
-        }
-        if (at > limit) at = limit;
-        starts[cell] = from;
-        ends[cell] = at < limit && bytes[at] === LF && at > from && bytes[at - 1] === CR ? at - 1 : at;
-        forms[cell] = PLAIN;
-      }
-      if (at >= limit || bytes[at] !== delimiter) {
-        this.count = cell + 1;
-        return at;
-      }
+    while (this.count < wanted) {
+      if (padded && this.count > 0 && at < limit && bytes[at] === SPACE) at++;
+      at =
+        bytes[at] === QUOTE && at < limit
+          ? this.#noteQuoted(at, limit)
+          : this.#notePlain(at, limit, padded ? this.count + 1 : wanted);
+      if (at === limit || bytes[at] !== delimiter) return at;
       at++;
     }
     return this.#countRest(start, at, limit, wanted + 1);
+  }
+
+  /** Notes cells without quotes until there are `wanted`, or one has quotes. Returns the position after the last. */
+  #notePlain(start: number, limit: number, wanted: number): number {
+    const { bytes, view } = this.page;
+    const { starts, ends, forms } = this;
+    const delimiter = this.#dialect.delimiter | 0;
+    const delimiters = this.#delimiters | 0;
+    const newlines = this.#newlines | 0;
+    const end = limit | 0;
+    const most = wanted | 0;
+    let cell = this.count | 0;
+    let at = start | 0;
+    for (; ; at = (at + 1) | 0) {
+      starts[cell] = at;
+      forms[cell] = PLAIN;
+      for (; at < end; at = (at + 4) | 0) {
+        const word = view.getInt32(at, true);
+        const x = word ^ delimiters;
+        const y = word ^ newlines;
+        const found = (((x - ONES) & ~x) | ((y - ONES) & ~y)) & HIGHS;
+        if (found === 0) continue;
+        at = (at + ((31 - Math.clz32(found & -found)) >> 3)) | 0;
+        break;
+      }
+      ends[cell] = at;
+      cell = (cell + 1) | 0;
+      if (at >= end || cell === most || bytes[at] !== delimiter || bytes[(at + 1) | 0] === QUOTE) break;
+    }
+    this.count = cell;
+    if (at >= end) ends[cell - 1] = at = end;
+    else if (bytes[at] === LF && bytes[at - 1] === CR && at > starts[cell - 1]) ends[cell - 1] = at - 1;
+    return at;
+  }
+
+  #noteQuoted(opening: number, limit: number): number {
+    const at = this.#closeQuote(opening, limit);
+    const cell = this.count++;
+    this.starts[cell] = opening + 1;
+    this.ends[cell] = at - 1;
+    this.forms[cell] = this.#form;
+    return at < limit && this.page.bytes[at] === CR && this.#dialect.newline === LF ? at + 1 : at;
   }
 
   #countRest(start: number, from: number, limit: number, counted: number): number {
