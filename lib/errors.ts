@@ -5,6 +5,9 @@ export type ErrorCode =
   | 'BAD_JSON'
   | 'BAD_ENCODING'
   | 'BAD_HEADER'
+  | 'BAD_FILE'
+  | 'UNKNOWN_SHEET'
+  | 'MISSING_PACKAGE'
   | 'RAGGED_ROW'
   | 'OVER_LIMIT'
   | 'UNKNOWN_COLUMN'
@@ -66,6 +69,18 @@ export function locate(error: unknown, place: Place): unknown {
 
 export function badOption(problem: string): RowdiffError {
   return new RowdiffError('BAD_OPTION', problem);
+}
+
+/** A file that is not what its format needs. */
+export function badFile(problem: string): RowdiffError {
+  return new RowdiffError('BAD_FILE', problem);
+}
+
+/** What a library's failure to read a file of this `kind` means. Errors that are ours pass unchanged. */
+export function damagedFile(kind: string, cause: unknown): RowdiffError {
+  if (cause instanceof RowdiffError) return cause;
+  const problem = `this ${kind} is damaged or cut short (${printable(causeOf(cause))}). Copy or export it again.`;
+  return new RowdiffError('BAD_FILE', problem, {}, { cause });
 }
 
 export function oneOf<T extends string>(option: string, value: unknown, allowed: readonly T[]): T {

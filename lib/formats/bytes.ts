@@ -1,5 +1,5 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
-import type { Page } from '../batch/page.js';
+import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
 import { readFailure, streamedBytes } from './streamed-bytes.js';
 
@@ -15,7 +15,35 @@ export interface ByteSource {
   wait(): Promise<void>;
 }
 
-export function fileBytes(path: string, scope: Scope): ByteSource {
+/** The bytes of an input, of which none has been read yet. */
+export interface FreshBytes extends ByteSource {
+  /** A regular file's descriptor. Reading at a position does not disturb `read`. */
+  readonly fd?: number;
+  /** The first `count` bytes, or all if there are fewer. They stay there to be read. */
+  peek(count: number): Promise<Buffer>;
+}
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** The bytes as a stream, in chunks that the caller may keep. */
+export async function* chunksOf(source: ByteSource): AsyncGenerator<Buffer> {
+  const page = Page.allocate(CHUNK_BYTES);
+  for (; !source.ended; page.length = 0) {
+    await source.wait();
+    if (source.read(page, CHUNK_BYTES) > 0) yield Buffer.from(page.used());
+  }
+}
+
+/** Up to `count` bytes from `position` of a file, in a buffer of their own. */
+export function readAt(fd: number, position: number, count: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(count);
+  return bytes.subarray(
+    0,
+    attempt(() => readSync(fd, bytes, 0, count, position)),
+  );
+}
+
+export function fileBytes(path: string, scope: Scope): FreshBytes {
   const stats = attempt(() => statSync(path));
   if (!stats.isFile()) return streamedBytes(createReadStream(path), scope);
   const fd = attempt(() => openSync(path, 'r'));
@@ -23,7 +51,9 @@ export function fileBytes(path: string, scope: Scope): ByteSource {
   let position = 0;
   const source = {
     size: stats.size,
+    fd,
     ended: false,
+    peek: async (count: number) => readAt(fd, 0, count),
     // A block takes well under a millisecond, and arrives in this core's cache.
     read(page: Page, most: number) {
       scope.check();

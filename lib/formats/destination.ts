@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { finished, type Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { onExit } from 'signal-exit';
+import { draftPath, sweepDrafts } from './drafts.js';
+import { GZIP_EXTENSION } from './format.js';
 
 /** Where the bytes of one output go. */
 export interface Destination {
@@ -43,8 +44,29 @@ export function streamDestination(stream: Writable): Destination {
   };
 }
 
-/** The file appears whole or not at all: it is written under another name beside its own, then renamed. */
+/** The file appears whole or not at all, and is compressed if its name ends in .gz. */
 export function fileDestination(path: string): Destination {
+  const file = plainFile(path);
+  return GZIP_EXTENSION.test(path) ? compressing(file) : file;
+}
+
+function compressing(file: Destination): Destination {
+  const gzip = import('./gzip.js').then(({ gzipInto }) => streamDestination(gzipInto(file)));
+  return {
+    write: async (bytes) => (await gzip).write(bytes),
+    async commit() {
+      await (await gzip).commit();
+      await file.commit();
+    },
+    discard(error) {
+      file.discard(error);
+      void gzip.then((stream) => stream.discard(error));
+    },
+  };
+}
+
+/** A regular file is written under another name beside its own, then renamed. */
+function plainFile(path: string): Destination {
   const existing = fs.statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
   // A device or a pipe cannot be replaced, nor can the file behind a descriptor such as /dev/stdout.
@@ -53,10 +75,8 @@ export function fileDestination(path: string): Destination {
   }
   const target = existing ? fs.realpathSync(path) : path;
   if (existing) fs.accessSync(target, fs.constants.W_OK);
-  const draft = join(
-    dirname(target),
-    `.${basename(target).slice(0, 60)}.rowdiff-${process.pid}-${Math.random().toString(36).slice(2)}`,
-  );
+  sweepDrafts(target);
+  const draft = draftPath(target);
   let fd: number | undefined;
   let writing: Promise<unknown> = Promise.resolve();
   const remove = () => fs.rmSync(draft, { force: true });

@@ -26,6 +26,7 @@ class LinesEncoder extends Encoder {
 /** Plain lines: one column, `line`. Rows with more columns are written with tabs between them. */
 export const linesFormat: Format = {
   extensions: [],
+  isText: true,
   async read(bytes) {
     const { default: split } = await import('split2');
     const texts = textBlocks(new BlockReader(bytes));

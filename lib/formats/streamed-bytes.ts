@@ -1,9 +1,10 @@
 import { Readable } from 'node:stream';
 import { causeOf, RowdiffError } from '../errors.js';
 import { Bell, type Scope } from '../scope.js';
-import type { ByteSource } from './bytes.js';
+import type { FreshBytes } from './bytes.js';
 
-const READ_AHEAD = 2 ** 20;
+/** Also the most that can be peeked at. */
+export const READ_AHEAD = 2 ** 20;
 
 export function readFailure(cause: unknown): RowdiffError {
   if (cause instanceof RowdiffError) return cause;
@@ -16,7 +17,7 @@ export function readFailure(cause: unknown): RowdiffError {
 }
 
 /** Reads ahead of its caller by a fixed amount. A failure is thrown after the bytes that came before it. */
-export function streamedBytes(stream: AsyncIterable<Uint8Array | string>, scope: Scope): ByteSource {
+export function streamedBytes(stream: AsyncIterable<Uint8Array | string>, scope: Scope): FreshBytes {
   const chunks: Uint8Array[] = [];
   const changed = new Bell();
   let buffered = 0;
@@ -48,8 +49,14 @@ export function streamedBytes(stream: AsyncIterable<Uint8Array | string>, scope:
     (cause) => settle(readFailure(cause)),
   );
 
-  const source: ByteSource & { ended: boolean } = {
+  const source: FreshBytes & { ended: boolean } = {
     ended: false,
+    async peek(count) {
+      while (buffered < Math.min(count, READ_AHEAD) && !outcome) await changed.wait();
+      scope.check();
+      if (buffered < count && outcome?.failure) throw outcome.failure;
+      return Buffer.concat(chunks, Math.min(count, buffered));
+    },
     read(page, most) {
       scope.check();
       if (buffered === 0 && outcome) {

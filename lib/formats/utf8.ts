@@ -4,6 +4,9 @@ import { locate, RowdiffError } from '../errors.js';
 import { rowTooLarge } from '../limits.js';
 import { type BlockReader, LF } from './blocks.js';
 
+export const NAME_THE_ENCODING =
+  'Name the encoding of the file with "encoding", as in --encoding windows-1252, gbk or utf-16le.';
+
 /** The first line that is not UTF-8: where it starts, and how many lines come before it. */
 export function findInvalidLine(bytes: Buffer, newline: number): { start: number; line: number } | undefined {
   if (isUtf8(bytes)) return undefined;
@@ -15,9 +18,7 @@ export function findInvalidLine(bytes: Buffer, newline: number): { start: number
 }
 
 export function invalidUtf8(line: number): RowdiffError {
-  return new RowdiffError('BAD_ENCODING', 'this line is not valid UTF-8. Save the file in the UTF-8 encoding.', {
-    line,
-  });
+  return new RowdiffError('BAD_ENCODING', `this line is not valid UTF-8. ${NAME_THE_ENCODING}`, { line });
 }
 
 /** The input as text, block by block, without a byte order mark. */

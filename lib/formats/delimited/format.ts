@@ -5,12 +5,17 @@ import { delimitedBoundaries } from './boundaries.js';
 import { DelimitedEncoder } from './encoder.js';
 import { readHeader } from './header.js';
 
+const DELIMITERS = ['\t', ';', ',', '|'];
+
 export function delimitedFormat(usualDelimiter: string, extensions: readonly string[]): Format {
   return {
     extensions,
-    async read(bytes, { delimiter = usualDelimiter, header = true }) {
+    isText: true,
+    async read(bytes, { delimiter, header = true }, { keyNames }) {
+      const choices = delimiter === undefined ? new Set([usualDelimiter, ...DELIMITERS]) : [delimiter];
+      const delimiters = [...choices].map(delimiterByte);
       const blocks = new BlockReader(bytes);
-      const { layout, firstLine } = await readHeader(blocks, delimiterByte(delimiter), header);
+      const { layout, firstLine } = await readHeader(blocks, { delimiters, hasHeader: header, keyNames });
       blocks.boundaries = delimitedBoundaries(layout);
       return { layout, blocks, firstLine, typed: false, stored: true, columns: layout.columns };
     },

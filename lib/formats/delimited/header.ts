@@ -1,89 +1,97 @@
-import { Page } from '../../batch/page.js';
-import { locate, quote, RowdiffError } from '../../errors.js';
-import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
-import { type BlockReader, CR, LF } from '../blocks.js';
-import { findInvalidLine, invalidUtf8 } from '../utf8.js';
-import { delimitedBoundaries } from './boundaries.js';
-import { Cells, type DelimitedLayout, type Dialect, isBlank } from './cells.js';
+import { badFile, RowdiffError } from '../../errors.js';
+import type { BlockReader } from '../blocks.js';
+import { columnNames, findHeader, holdsKey, noHeader, numberedColumns } from '../header.js';
+import { findInvalidLine, invalidUtf8, NAME_THE_ENCODING } from '../utf8.js';
+import type { DelimitedLayout } from './cells.js';
+import { type SplitRow, settleDialect, splitRow } from './dialect.js';
+import { type Position, Preview, type PreviewRow } from './preview.js';
 
-interface FirstRow {
-  names: string[];
-  start: number;
-  /** Past its line end. */
-  end: number;
-  line: number;
-  nextLine: number;
+export interface HeaderSearch {
+  /** Those that the file may have, the likeliest first. */
+  delimiters: readonly number[];
+  hasHeader: boolean;
+  keyNames: readonly string[];
 }
 
-/** Reads the header off the start of `blocks`, and leaves them at the first row of data. */
+/** How much is looked through for a header, and for data under its unnamed last cells. */
+const LOOK_AHEAD_BYTES = 2 ** 20;
+const LOOK_AHEAD_ROWS = 10_000;
+/** Excel's way to name the delimiter. */
+const SEPARATOR_LINE = /^"?sep=([^"\r\n\x80-\xff])"?[,;\t]*\r?[\r\n]$/i;
+const JSON_START = /^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:|^\s*[[{]\s*$/;
+
+/** Finds the dialect and the header at the start of `blocks`, and leaves them at the first row of data. */
 export async function readHeader(
   blocks: BlockReader,
-  delimiter: number,
-  hasHeader: boolean,
+  search: HeaderSearch,
 ): Promise<{ layout: DelimitedLayout; firstLine: number }> {
   await blocks.skipByteOrderMark();
-  const dialect = { delimiter, newline: LF, padded: false };
-  blocks.boundaries = delimitedBoundaries(dialect);
-  let first: FirstRow | undefined;
-  for (let more = true; !first && more; ) {
-    first = firstRow(blocks, dialect);
-    more = !blocks.source.ended;
-    if (!first && more) await blocks.extend();
-  }
-  if (!first) {
-    throw new RowdiffError(
-      'BAD_HEADER',
-      'the input is empty, where a header was expected. Export it again; a table with no rows still has its header.',
-    );
-  }
-  blocks.skip(hasHeader ? first.end : first.start);
-  const names = hasHeader ? first.names : first.names.map((_, cell) => String(cell + 1));
-  const columns = names.slice(0, Math.max(names.findLastIndex(Boolean), 0) + 1);
-  checkUnique(columns, first.line);
-  const layout: DelimitedLayout = { kind: 'delimited', ...dialect, columns, spare: names.length - columns.length };
-  return { layout, firstLine: hasHeader ? first.nextLine : first.line };
+  const preview = new Preview(blocks);
+  const rowAt = await topRows(blocks, preview, search);
+  const found = search.hasHeader ? await findHeader(rowAt, search.keyNames) : await rowAt(0);
+  if (!found) throw noHeader('the input');
+  const isKeyed = search.keyNames.length > 0 && holdsKey(found.cells, search.keyNames);
+  const fault = found.fault ?? (isKeyed ? undefined : (await rowAt(0))?.fault);
+  if (fault) throw fault;
+  const first = await settleDialect(preview, found);
+  const cells = first.cells.slice(0, search.hasHeader ? await usedWidth(preview, first) : undefined);
+  const columns = search.hasHeader ? columnNames(cells, search.keyNames, first.line) : numberedColumns(cells.length);
+  const data = search.hasHeader ? first.next : first;
+  const invalid = findInvalidLine(blocks.page.bytes.subarray(0, data.start), first.dialect.newline);
+  if (invalid) throw invalidUtf8(invalid.line + 1);
+  blocks.skip(data.start);
+  const spare = first.cells.length - columns.length;
+  return { layout: { kind: 'delimited', ...first.dialect, columns, spare }, firstLine: data.line };
 }
 
-/** The first row that is not empty, if all of it has been read. */
-function firstRow({ page: read, boundaries, source }: BlockReader, dialect: Dialect): FirstRow | undefined {
-  const page = Page.allocate(read.length + 1);
-  page.appendBytes(read.used());
-  if (source.ended) page.appendByte(dialect.newline);
-  else page.length = boundaries.lastRowEnd(page.bytes, 0, page.length);
-  for (let start = 0, line = 1; start < page.length; line++) {
-    const lineEnd = page.bytes.indexOf(dialect.newline, start);
-    if (!isBlank(dialect, page.bytes, start, lineEnd)) return splitRow(page, start, line, dialect, read.length);
-    start = lineEnd + 1;
-  }
-  return undefined;
-}
-
-function splitRow(page: Page, start: number, line: number, dialect: Dialect, length: number): FirstRow {
-  try {
-    const counter = new Cells(dialect, 0);
-    const end = counter.scan(page, start, page.length, 0);
-    if (counter.count > MAX_COLUMNS) throw tooManyColumns();
-    const invalid = findInvalidLine(page.bytes.subarray(start, end), dialect.newline);
-    if (invalid) throw invalidUtf8(line + invalid.line);
-    const cells = new Cells(dialect, counter.count);
-    cells.scan(page, start, page.length, counter.count);
-    if (cells.breaks === 0 && page.bytes.subarray(start, end - 1).includes(CR)) {
-      throw new RowdiffError('BAD_HEADER', 'lines end in a bare CR. Save the file with LF or CRLF line ends.');
+/** Returns a way to the rows that are not empty, by index, each split on its own. */
+async function topRows(
+  blocks: BlockReader,
+  preview: Preview,
+  { delimiters, hasHeader, keyNames }: HeaderSearch,
+): Promise<(index: number) => Promise<SplitRow | undefined>> {
+  const newline = await preview.newline(delimiters);
+  const start = blocks.page.used();
+  const firstLine = start.toString('latin1', 0, Math.min(start.indexOf(newline) + 1 || start.length, 1024));
+  checkIsText(firstLine, hasHeader);
+  const named = SEPARATOR_LINE.exec(firstLine)?.[1].charCodeAt(0);
+  const choices = {
+    newline,
+    delimiters: named === undefined || delimiters.length === 1 ? delimiters : [named],
+    keyNames: hasHeader ? keyNames : [],
+  };
+  const rows: SplitRow[] = [];
+  let next: Position = named === undefined ? { start: 0, line: 1 } : { start: firstLine.length, line: 2 };
+  return async (index) => {
+    while (rows.length <= index) {
+      if (rows.length > 0 && next.start - rows[0].start > LOOK_AHEAD_BYTES) return undefined;
+      const position = await preview.skipEmpty(next, newline, choices.delimiters);
+      if (!position) return undefined;
+      const row = await splitRow(preview, position, choices);
+      rows.push({ ...row, afterGap: position.line > next.line });
+      next = row.next;
     }
-    const names = Array.from({ length: cells.count }, (_, cell) => cells.text(cell) ?? '');
-    return { names, start, end: Math.min(end + 1, length), line, nextLine: line + cells.breaks + 1 };
-  } catch (error) {
-    throw locate(error, { line });
+    return rows[index];
+  };
+}
+
+function checkIsText(firstLine: string, hasHeader: boolean): void {
+  if (hasHeader && JSON_START.test(firstLine)) {
+    throw badFile('this is JSON, not delimited text. Name its "format", as in --format json.');
+  }
+  if (/^.?\0.\0.\0/.test(firstLine)) {
+    throw new RowdiffError('BAD_ENCODING', `this is not UTF-8: every other byte is zero. ${NAME_THE_ENCODING}`);
   }
 }
 
-function checkUnique(columns: readonly string[], line: number): void {
-  const seen = new Set<string>();
-  for (const name of columns) {
-    if (seen.has(name)) {
-      const cure = 'Rename one of them, or read the file with "header: false" (--no-header).';
-      throw new RowdiffError('BAD_HEADER', `the header has two columns named ${quote(name)}. ${cure}`, { line });
-    }
-    seen.add(name);
+/** How many of the header's cells are columns: all up to the last that has a name, or data in the rows below. */
+async function usedWidth(preview: Preview, header: PreviewRow): Promise<number> {
+  let width = 1;
+  let row: PreviewRow | undefined = header;
+  for (let count = 0; row && count <= LOOK_AHEAD_ROWS && row.start - header.start < LOOK_AHEAD_BYTES; count++) {
+    width = Math.max(width, row.cells.findLastIndex(Boolean) + 1);
+    if (width >= header.cells.length) return header.cells.length;
+    row = await preview.below(row);
   }
+  return width;
 }

@@ -7,6 +7,7 @@ import { BlockReader, type Boundaries, LF } from '../blocks.js';
 import type { ByteSource } from '../bytes.js';
 import type { ObjectBatch } from '../input.js';
 import { textBlocks } from '../utf8.js';
+import { ArrayFinder } from './path.js';
 
 /** The parser resumes anywhere, so a block may end after any ASCII byte. */
 const AFTER_ASCII: Boundaries = {
@@ -14,8 +15,8 @@ const AFTER_ASCII: Boundaries = {
   lastRowEnd: (bytes, from, to) => from + bytes.subarray(from, to).findLastIndex((byte) => byte < 0x80) + 1,
 };
 
-/** The objects of one JSON array, with exact numbers and the line on which each starts. */
-export async function* readJsonArray(bytes: ByteSource): AsyncGenerator<ObjectBatch> {
+/** The objects of the JSON array at `path`, with exact numbers and the line on which each starts. */
+export async function* readJsonArray(bytes: ByteSource, path = ''): AsyncGenerator<ObjectBatch> {
   const [{ jsonParser }, { Assembler }, { none }] = await Promise.all([
     import('stream-json/core/parser.js'),
     import('stream-json/core/assembler.js'),
@@ -23,6 +24,7 @@ export async function* readJsonArray(bytes: ByteSource): AsyncGenerator<ObjectBa
   ]);
   const tokenize = jsonParser({ streamValues: false, maxDepth: Infinity, maxPackedLength: Infinity });
   const assembler = new Assembler();
+  const finder = new ArrayFinder(path);
   let batch: Required<ObjectBatch> = { rows: [], lines: [] };
   let line = 1;
   let rowLine = 1;
@@ -31,11 +33,11 @@ export async function* readJsonArray(bytes: ByteSource): AsyncGenerator<ObjectBa
 
   function take(token: Token): void {
     if (assembler.done) {
-      if (token.name === (inArray ? 'endArray' : 'startArray')) {
-        inArray = !inArray;
+      if (!inArray || token.name === 'endArray') {
+        inArray = finder.opensRows(token);
+        rowLength = 0;
         return;
       }
-      if (!inArray) throw badJson('expected an array of objects', 'For one object a line, use the format "ndjson".');
       if (token.name !== 'startObject')
         throw badJson('expected each item of the array to be an object', 'Wrap each value in one.');
       rowLine = line;
@@ -84,6 +86,7 @@ export async function* readJsonArray(bytes: ByteSource): AsyncGenerator<ObjectBa
     batch = { rows: [], lines: [] };
   }
   feed(none);
+  finder.checkFound();
   if (batch.rows.length > 0) yield batch;
 }
 

@@ -1,0 +1,96 @@
+import type { ParquetParsers, SchemaElement } from 'hyparquet';
+import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { parseJson } from '../../values/json.js';
+import { parseNumber } from '../../values/number.js';
+import { Timestamp } from '../../values/timestamp.js';
+
+const DAY_MS = 86_400_000;
+const UNIT_DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** hyparquet's own round to a millisecond or a double, and replace bad text. */
+export const EXACT_PARSERS: ParquetParsers = {
+  ...DEFAULT_PARSERS,
+  timestampFromMicroseconds: (count) => instant(count, 3),
+  timestampFromNanoseconds: (count) => instant(count, 6),
+  dateFromDays: (days) => new Timestamp(days * DAY_MS, '', true),
+  stringFromBytes: (bytes) => bytes && utf8.decode(bytes),
+  jsonFromBytes: (bytes) => bytes && parseJson(utf8.decode(bytes)),
+};
+
+/** `count` is in units of which a millisecond has 10^`digits`. */
+function instant(count: bigint, digits: number): Date | Timestamp {
+  const perMs = digits === 3 ? 1000n : 1_000_000n;
+  const finer = ((count % perMs) + perMs) % perMs;
+  const epochMs = Number((count - finer) / perMs);
+  return finer === 0n
+    ? new Date(epochMs)
+    : new Timestamp(epochMs, String(finer).padStart(digits, '0').replace(/0+$/, ''));
+}
+
+export interface LeafReading {
+  /** The column as hyparquet is to see it. */
+  element: SchemaElement;
+  /** Finishes a value that is not null. */
+  finish?(value: never): unknown;
+}
+
+/** How to get the exact values of a column that has no children. */
+export function leafReading(element: SchemaElement): LeafReading {
+  const { type, converted_type: converted, logical_type: logical } = element;
+  if (converted === 'DECIMAL' || logical?.type === 'DECIMAL') {
+    const scale = logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0);
+    const raw = { ...element, converted_type: undefined, logical_type: undefined };
+    return { element: raw, finish: (unscaled: number | bigint | Uint8Array) => decimal(unscaled, scale) };
+  }
+  if (logical?.type === 'TIME' || converted === 'TIME_MILLIS' || converted === 'TIME_MICROS') {
+    const digits =
+      UNIT_DIGITS[logical?.type === 'TIME' ? logical.unit : converted === 'TIME_MILLIS' ? 'MILLIS' : 'MICROS'];
+    return { element, finish: (count: number | bigint) => timeOfDay(Number(count), digits) };
+  }
+  if (converted === 'ENUM' || logical?.type === 'ENUM') return { element: { ...element, converted_type: 'UTF8' } };
+  // hyparquet knows these two only by their older names.
+  if (logical?.type === 'DATE' || logical?.type === 'JSON')
+    return { element: { ...element, converted_type: logical.type } };
+  if (type === 'INT64') return { element, finish: narrow };
+  if (type === 'FLOAT') return { element, finish: shortestFloat };
+  if (type?.endsWith('BYTE_ARRAY') && !converted && !logical)
+    return { element, finish: (bytes: Uint8Array) => Buffer.from(bytes) };
+  return { element };
+}
+
+function narrow(value: unknown): unknown {
+  const number = typeof value === 'bigint' && Number(value);
+  return Number.isSafeInteger(number) ? number : value;
+}
+
+function decimal(stored: number | bigint | Uint8Array, scale: number): unknown {
+  const unscaled =
+    stored instanceof Uint8Array
+      ? BigInt.asIntN(stored.length * 8, BigInt(`0x0${Buffer.from(stored).toString('hex')}`))
+      : stored;
+  // Both are exact as doubles, so the quotient is the double that prints as this decimal.
+  if (Math.abs(Number(unscaled)) < 1e15 && scale <= 15) return Number(unscaled) / 10 ** scale;
+  const digits = String(unscaled)
+    .replace('-', '')
+    .padStart(scale + 1, '0');
+  const point = digits.length - scale;
+  return parseNumber(
+    `${unscaled < 0 ? '-' : ''}${digits.slice(0, point)}${scale > 0 ? '.' : ''}${digits.slice(point)}`,
+  );
+}
+
+/** The decimal that a 32-bit float prints as, so that 0.1 is one tenth. */
+function shortestFloat(float: number): number {
+  for (let digits = 6; digits <= 9; digits++) {
+    const short = Number(float.toPrecision(digits));
+    if (Math.fround(short) === float) return short;
+  }
+  return float;
+}
+
+function timeOfDay(count: number, digits: number): string {
+  const fraction = count % 10 ** digits;
+  const clock = new Date(((count - fraction) / 10 ** digits) * 1000).toISOString().slice(11, 19);
+  return fraction === 0 ? clock : `${clock}.${String(fraction).padStart(digits, '0').replace(/0+$/, '')}`;
+}

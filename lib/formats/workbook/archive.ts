@@ -1,0 +1,49 @@
+import { Readable } from 'node:stream';
+import { TextDecoder } from 'node:util';
+import { crc32 } from 'node:zlib';
+import yauzl from 'yauzl';
+
+import { checkInflation } from '../../limits.js';
+import type { Seekable } from '../seekable.js';
+import { encrypted } from './table.js';
+
+const READ_BYTES = 64 * 1024;
+
+/** One file in a zip archive. */
+export interface Part {
+  /** Once inflated. A part that turns out longer fails. */
+  size: number;
+  /** Its text, in pieces. Damage is thrown by the end at the latest. */
+  text(): AsyncIterable<string>;
+}
+
+/** The parts of an archive, by their paths in lower case. */
+export async function openArchive(file: Seekable): Promise<Map<string, Part>> {
+  const reader = new (class extends yauzl.RandomAccessReader {
+    override _readStreamForRange = (start: number, end: number) =>
+      Readable.from(slices(file, start, end), { objectMode: false });
+  })();
+  const zip = await yauzl.fromRandomAccessReaderPromise(reader, file.size, { autoClose: false });
+  const parts = new Map<string, Part>();
+  for await (const entry of zip.eachEntry()) {
+    parts.set(entry.fileName.toLowerCase(), { size: entry.uncompressedSize, text: () => textOf(zip, entry) });
+  }
+  return parts;
+}
+
+function* slices(file: Seekable, start: number, end: number): Generator<Buffer> {
+  for (let at = start; at < Math.min(end, file.size); at += READ_BYTES)
+    yield file.slice(at, Math.min(at + READ_BYTES, end));
+}
+
+async function* textOf(zip: yauzl.ZipFile, entry: yauzl.Entry): AsyncGenerator<string> {
+  if (entry.isEncrypted()) throw encrypted();
+  checkInflation(entry.compressedSize, entry.uncompressedSize);
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let checksum = 0;
+  for await (const chunk of await zip.openReadStreamPromise(entry)) {
+    checksum = crc32(chunk, checksum);
+    yield decoder.decode(chunk, { stream: true });
+  }
+  if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
+}

@@ -1,0 +1,145 @@
+import { Page } from '../../batch/page.js';
+import { RowdiffError } from '../../errors.js';
+import { SpillQueue } from '../../spill/queue.js';
+import { toText } from '../../values/json.js';
+import { kindOf } from '../../values/kind.js';
+import { isInstant, Timestamp } from '../../values/timestamp.js';
+import { isBlank, MAX_SHEET_COLUMNS, serialOf } from './cells.js';
+import { type CellFormat, type Highlight, styleIndex } from './styles.js';
+
+export const MAX_SHEET_ROWS = 1_048_576;
+const MAX_CELL_LENGTH = 32_767;
+/** Excel keeps 15 digits of a number. */
+const LONG_NUMBER = 1e15;
+const HELD_IN_MEMORY = 4 * 2 ** 20;
+const PIECE_BYTES = 256 * 1024;
+const WIDEST = 60;
+const WIDTHS: Partial<Record<CellFormat, number>> = { day: 10, instant: 19 };
+
+/** One sheet of a workbook that is being written. Its rows wait on disk, so its header can grow until the end. */
+export class SheetWriter {
+  readonly name: string;
+  readonly #hasHeader: boolean;
+  readonly #positions = new Map<string, number>();
+  readonly #widths: number[] = [];
+  readonly #held: SpillQueue;
+  readonly #page = Page.allocate();
+  #line: number;
+
+  /** Excel takes a `name` of up to 31 characters, without any of \ / ? * [ ] and the colon. */
+  constructor(name: string, { header = true, tempDir }: { header?: boolean; tempDir?: string } = {}) {
+    this.name = name;
+    this.#hasHeader = header;
+    this.#line = Number(header);
+    this.#held = new SpillQueue(HELD_IN_MEMORY, tempDir);
+  }
+
+  /** The position of a column, which is added if it is new. */
+  place(column: string): number {
+    const position = this.#positions.get(column) ?? this.#positions.size;
+    if (position >= MAX_SHEET_COLUMNS) throw overLimit(`${MAX_SHEET_COLUMNS} columns`);
+    this.#positions.set(column, position);
+    return position;
+  }
+
+  /** Adds a row. Both lists go by position, and may have holes. */
+  add(values: readonly unknown[], highlights: readonly (Highlight | undefined)[] = []): void {
+    if (this.#line >= MAX_SHEET_ROWS) throw overLimit(`${MAX_SHEET_ROWS} rows`);
+    this.#page.appendString(this.#rowXml(++this.#line, values, highlights));
+    if (this.#page.length < PIECE_BYTES) return;
+    this.#held.push(this.#page);
+    this.#page.length = 0;
+  }
+
+  /** The content of the worksheet element, in pieces that the caller may keep. It can be taken once. */
+  *xml(): Generator<Buffer | string> {
+    const names = [...this.#positions.keys()];
+    const header =
+      this.#hasHeader && names.length > 0
+        ? this.#rowXml(
+            1,
+            names,
+            names.map(() => 'heading'),
+          )
+        : '';
+    const pane = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
+    const widths = names.map(
+      (_, at) =>
+        `<col min="${at + 1}" max="${at + 1}" width="${Math.min(this.#widths[at] ?? 8, WIDEST) + 2}" customWidth="1"/>`,
+    );
+    if (names.length > 0) yield `<dimension ref="A1:${columnLetters(names.length - 1)}${Math.max(this.#line, 1)}"/>`;
+    if (header) yield `<sheetViews><sheetView workbookViewId="0">${pane}</sheetView></sheetViews>`;
+    if (names.length > 0) yield `<cols>${widths.join('')}</cols>`;
+    yield `<sheetData>${header}`;
+    while (!this.#held.isEmpty) yield Buffer.from(this.#held.shift().used());
+    yield Buffer.from(this.#page.used());
+    yield '</sheetData>';
+  }
+
+  close(): void {
+    this.#held.close();
+  }
+
+  #rowXml(line: number, values: readonly unknown[], highlights: readonly (Highlight | undefined)[]): string {
+    // A reader would skip a row that looks empty, unless one of its cells is marked.
+    const looksEmpty = values.every(isBlank);
+    let xml = `<row r="${line}">`;
+    for (let at = 0; at < Math.max(values.length, highlights.length, 1); at++) {
+      const value = values[at] ?? null;
+      const isMarked = looksEmpty && at === 0;
+      if (value === null && !highlights[at] && !isMarked) continue;
+      const { format, type, content, width } = cellOf(value);
+      const style = styleIndex(isMarked ? 'exact' : format, highlights[at]);
+      xml += `<c r="${columnLetters(at)}${line}" s="${style}"${type ? ` t="${type}"` : ''}>${content}</c>`;
+      this.#widths[at] = Math.max(this.#widths[at] ?? 8, WIDTHS[format] ?? width);
+    }
+    return `${xml}</row>`;
+  }
+}
+
+/** Text is always a string, never a formula. A value that no cell can hold is spelled out, and marked as exact. */
+function cellOf(value: unknown): { format: CellFormat; type?: string; content: string; width: number } {
+  const cell = (format: CellFormat, text: string, type?: string) => ({
+    format,
+    type,
+    content: `<v>${text}</v>`,
+    width: text.length,
+  });
+  if (value === null) return { format: 'general', content: '', width: 0 };
+  if (typeof value === 'boolean') return cell('general', value ? '1' : '0', 'b');
+  if ((typeof value === 'number' || typeof value === 'bigint') && Math.abs(Number(value)) < LONG_NUMBER) {
+    // The general format would show an id of 12 digits with an exponent.
+    return cell(Number.isInteger(Number(value)) ? 'integer' : 'general', String(value));
+  }
+  const serial = isInstant(value) ? serialOf(value) : undefined;
+  if (serial !== undefined) return cell(value instanceof Timestamp && value.isDay ? 'day' : 'instant', String(serial));
+  const text = toText(value);
+  if (text.length > MAX_CELL_LENGTH) throw overLimit(`${MAX_CELL_LENGTH} characters in a cell`);
+  const format = text !== '' && ['text', 'binary'].includes(kindOf(value)) ? 'text' : 'exact';
+  return {
+    format,
+    type: 'inlineStr',
+    content: `<is><t xml:space="preserve">${escapeXml(text)}</t></is>`,
+    width: text.length,
+  };
+}
+
+/** What XML cannot hold takes the workbook's own escape, and so does text that looks like one. */
+export function escapeXml(text: string): string {
+  return text
+    .replace(
+      /(?![\t\n\x7f-\x9f])[\p{Cc}\p{Cs}\ufffe\uffff]|_(?=x[\da-fA-F]{4})/gu,
+      (found) => `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+    )
+    .replace(/[&<>"]/g, (found) => `&#${found.charCodeAt(0)};`);
+}
+
+function columnLetters(position: number): string {
+  return (
+    (position < 26 ? '' : columnLetters(Math.floor(position / 26) - 1)) + String.fromCharCode(0x41 + (position % 26))
+  );
+}
+
+function overLimit(most: string): RowdiffError {
+  return new RowdiffError('OVER_LIMIT', `a sheet holds at most ${most}, and the output has more. Write CSV or NDJSON.`);
+}

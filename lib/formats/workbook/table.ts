@@ -1,0 +1,161 @@
+import { badFile, quote, RowdiffError } from '../../errors.js';
+import { toText } from '../../values/json.js';
+import { type Kind, kindOf } from '../../values/kind.js';
+import type { ValueType } from '../../values/reading.js';
+import type { ReadOptions } from '../format.js';
+import {
+  columnNames,
+  findHeader,
+  holdsKey,
+  isKeyColumn,
+  MAX_TITLE_ROWS,
+  noHeader,
+  numberedColumns,
+  type TopRow,
+} from '../header.js';
+import type { ObjectBatch, ObjectInput } from '../input.js';
+import { rowMaker } from '../row-maker.js';
+
+export interface SheetRow {
+  /** Its number in the sheet. */
+  line: number;
+  /** By column from 0, with holes for empty cells. */
+  values: unknown[];
+}
+
+export interface Sheet {
+  name: string;
+  isHidden: boolean;
+  /** The rows that are not empty, in batches. Each call starts at the top. */
+  rows(): AsyncIterable<SheetRow[]>;
+}
+
+interface Table {
+  sheet: Sheet;
+  /** Empty where there is no header. */
+  cells: readonly string[];
+  /** The rows of data come after this one. */
+  line: number;
+}
+
+/** A sheet of more cells is not kept in memory, but read a second time. */
+const HELD_CELLS = 2_000_000;
+
+/** The table of the chosen sheet. All of it is checked before its first row is given. */
+export async function readTable(
+  sheets: Sheet[],
+  options: ReadOptions,
+  keyNames: readonly string[],
+): Promise<ObjectInput> {
+  const table = await findTable(sheets, options, keyNames);
+  const { used, mixed, held } = await survey(table, keyNames);
+  const cells = Array.from({ length: Math.max(used.length, table.cells.length) }, (_, at) => table.cells[at] ?? '');
+  const names = options.header === false ? numberedColumns(cells.length) : columnNames(cells, keyNames, table.line);
+  const positions = [...cells.keys()].filter((at) => options.header === false || used[at] || cells[at].trim());
+  const columns = positions.map((at) => names[at]);
+  const batches = objectBatches(held ? handOver(held) : dataRows(table), columns, positions);
+  return {
+    layout: { kind: 'objects' },
+    typed: true,
+    stored: true,
+    unit: 'row',
+    columns,
+    // A spreadsheet makes a number of the id 7, and leaves "A7" as text.
+    types: new Map(mixed.map((at): [string, ValueType] => [names[at], 'text'])),
+    read: async () => (await batches.next()).value,
+  };
+}
+
+/** In the named sheet; or else in the first visible one that holds the key, or failing that, anything. */
+async function findTable(sheets: Sheet[], { sheet: wanted, header }: ReadOptions, keyNames: readonly string[]) {
+  const choices = wanted === undefined ? sheets.filter(({ isHidden }) => !isHidden) : [sheetNamed(sheets, wanted)];
+  let fallback: Table | undefined;
+  for (const sheet of choices) {
+    const top = await topRows(sheet);
+    const found = await findHeader(async (index) => top[index], keyNames);
+    if (!found) continue;
+    if (header === false) return { sheet, cells: [], line: 0 };
+    if (holdsKey(found.cells, keyNames)) return { sheet, ...found };
+    fallback ??= { sheet, ...found };
+  }
+  if (fallback) return fallback;
+  throw noHeader(choices.length === 1 ? `the sheet ${quote(choices[0].name)}` : 'the workbook');
+}
+
+function sheetNamed(sheets: Sheet[], wanted: string | number): Sheet {
+  const text = String(wanted);
+  const byName = sheets.find(({ name }) => name.toLowerCase() === text.toLowerCase());
+  const sheet = (typeof wanted === 'string' && byName) || (/^\d+$/.test(text) && sheets[Number(text) - 1]);
+  if (sheet) return sheet;
+  const names = sheets.map(({ name }) => quote(name)).join(', ');
+  throw new RowdiffError(
+    'UNKNOWN_SHEET',
+    `there is no sheet ${quote(text)}. Set "sheet" (--sheet) to one of: ${names}.`,
+  );
+}
+
+/** As a text file would have them, from the first column in use to the last. */
+async function topRows(sheet: Sheet): Promise<TopRow[]> {
+  let rows: SheetRow[] = [];
+  for await (const batch of sheet.rows()) {
+    rows = rows.concat(batch).slice(0, MAX_TITLE_ROWS + 1);
+    if (rows.length > MAX_TITLE_ROWS) break;
+  }
+  const length = Math.max(0, ...rows.map(({ values }) => values.length));
+  return rows.map(({ line, values }, index) => ({
+    line,
+    cells: Array.from({ length }, (_, at) => toText(values[at] ?? '')),
+    afterGap: index > 0 && line > rows[index - 1].line + 1,
+  }));
+}
+
+async function* dataRows({ sheet, line }: Table): AsyncGenerator<SheetRow[]> {
+  for await (const batch of sheet.rows()) yield batch.filter((row) => row.line > line);
+}
+
+/** Finds which columns hold data, and which of the key's hold several kinds of value. */
+async function survey(table: Table, keyNames: readonly string[]) {
+  const keyPositions = keyNames.map((key) =>
+    table.line === 0 ? Number(key) - 1 : table.cells.findIndex((name) => isKeyColumn(name, key)),
+  );
+  const keys = keyPositions.map((at) => ({ at, kinds: new Set<Kind>() }));
+  const used: boolean[] = [];
+  let held: SheetRow[][] | undefined = [];
+  let cells = 0;
+  for await (const batch of dataRows(table)) {
+    for (const { values } of batch) {
+      for (let at = 0; at < values.length; at++) if (values[at] !== undefined) used[at] = true;
+      for (const { at, kinds } of keys) if (values[at] !== undefined) kinds.add(kindOf(values[at]));
+      cells += values.length;
+    }
+    if (cells > HELD_CELLS) held = undefined;
+    held?.push(batch);
+  }
+  return { used, held, mixed: keys.filter(({ kinds }) => kinds.size > 1).map(({ at }) => at) };
+}
+
+/** Lets go of each batch as it is taken. */
+function* handOver(held: SheetRow[][]): Generator<SheetRow[]> {
+  held.reverse();
+  for (let batch = held.pop(); batch; batch = held.pop()) yield batch;
+}
+
+async function* objectBatches(
+  batches: AsyncIterable<SheetRow[]> | Iterable<SheetRow[]>,
+  columns: readonly string[],
+  positions: readonly number[],
+): AsyncGenerator<ObjectBatch> {
+  const makeRow = rowMaker(columns);
+  for await (const batch of batches) {
+    const rows = batch.map(({ values }) => {
+      const row = makeRow();
+      for (let column = 0; column < columns.length; column++) row[columns[column]] = values[positions[column]] ?? null;
+      return row;
+    });
+    if (rows.length > 0) yield { rows, lines: batch.map(({ line }) => line) };
+  }
+}
+
+export function encrypted(): RowdiffError {
+  return badFile('this workbook is encrypted. Open it with its password, and save it without one.');
+}
