@@ -19,8 +19,8 @@ export interface ByteSource {
 export interface FreshBytes extends ByteSource {
   /** A regular file's descriptor. Reading at a position does not disturb `read`. */
   readonly fd?: number;
-  /** The first `count` bytes, or all if there are fewer. They stay there to be read. */
-  peek(count: number): Promise<Buffer>;
+  /** The first `count` bytes, or all if there are fewer, and up to `most` if at hand. They stay there to be read. */
+  peek(count: number, most?: number): Promise<Buffer>;
 }
 
 const CHUNK_BYTES = 256 * 1024;
@@ -53,7 +53,7 @@ export function fileBytes(path: string, scope: Scope): FreshBytes {
     size: stats.size,
     fd,
     ended: false,
-    peek: async (count: number) => readAt(fd, 0, count),
+    peek: async (count: number, most = count) => readAt(fd, 0, most),
     // A block takes well under a millisecond, and arrives in this core's cache.
     read(page: Page, most: number) {
       scope.check();

@@ -44,9 +44,8 @@ async function belowTitle<Row extends TopRow>(rowAt: (index: number) => Promise<
     if (!row || NUMBER.test(row.cells[0])) return undefined;
     const width = filled(row);
     if (index === 0 && width > 1 && width >= row.cells.length - 1) return undefined;
-    if (index > 0 && width > widest) {
-      const isSetOff = row.afterGap || (widest === 1 && width > 2);
-      if (!isSetOff || hasNumber(row)) return undefined;
+    const isSetOff = row.afterGap || (widest === 1 && width > 2);
+    if (index > 0 && width > widest && isSetOff && !hasNumber(row)) {
       const below = await rowAt(index + 1);
       return below && below.cells.length >= width ? row : undefined;
     }

@@ -1,5 +1,6 @@
 import { badFile } from '../errors.js';
 import type { FreshBytes } from './bytes.js';
+import { READ_AHEAD } from './streamed-bytes.js';
 
 // Each key is the first bytes of a file, as Latin-1. None can begin ordinary text.
 const READABLE = {
@@ -33,5 +34,16 @@ export async function lookUpStart<T>(bytes: FreshBytes, table: Record<string, T>
     const start = (await bytes.peek(count)).toString('latin1');
     if (keys.includes(start)) return table[start];
     if (start.length < count || !keys.some((key) => key.startsWith(start))) return undefined;
+  }
+}
+
+/** The start of a text as Latin-1, past any BOM and white space: enough to match `enough`, within a fixed limit. */
+export async function peekUntil(bytes: FreshBytes, enough: RegExp): Promise<string> {
+  for (let count = 1; ; ) {
+    const start = await bytes.peek(count, Math.min(count * 2 + 4096, READ_AHEAD));
+    const text = start.toString('latin1').replace(/^(?:\xef(?:\xbb\xbf?)?)?[ \t\r\n]*/, '');
+    if (enough.test(text) || start.length < count || start.length === READ_AHEAD) return text;
+    // Past the length of an ordinary row it doubles, or looking again and again would be quadratic.
+    count = Math.min(start.length < 16_384 ? start.length + 1 : start.length * 2, READ_AHEAD);
   }
 }

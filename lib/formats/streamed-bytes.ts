@@ -51,11 +51,11 @@ export function streamedBytes(stream: AsyncIterable<Uint8Array | string>, scope:
 
   const source: FreshBytes & { ended: boolean } = {
     ended: false,
-    async peek(count) {
+    async peek(count, most = count) {
       while (buffered < Math.min(count, READ_AHEAD) && !outcome) await changed.wait();
       scope.check();
       if (buffered < count && outcome?.failure) throw outcome.failure;
-      return Buffer.concat(chunks, Math.min(count, buffered));
+      return Buffer.concat(chunks, Math.min(most, buffered));
     },
     read(page, most) {
       scope.check();

@@ -12,6 +12,7 @@ export interface SplitRow extends PreviewRow {
 /** How many rows of data may be asked to settle between delimiters. */
 const DECIDING_ROWS = 20;
 const COMMA = 0x2c;
+const DECIMAL_COMMA = /^-?[\d.]+,\d+$/;
 
 /**
  * Splits a row at the delimiter that shows the key's names, or else gives the most cells.
@@ -49,9 +50,7 @@ export async function settleDialect(preview: Preview, first: SplitRow): Promise<
     if (agreeing.length === 0) break;
     trials = agreeing;
   }
-  const [{ top }] = trials;
-  const withDecimalCommas = trials.find((trial) =>
-    trial.top.cells.every((cell) => /^(?:[^,]*|-?[\d.]+,\d+)$/.test(cell)),
-  );
-  return top.dialect.delimiter === COMMA && withDecimalCommas ? withDecimalCommas.top : top;
+  const tops = trials.map(({ top }) => top);
+  const withDecimalCommas = tops.find(({ cells }) => cells.some((cell) => DECIMAL_COMMA.test(cell)));
+  return (tops[0].dialect.delimiter === COMMA && withDecimalCommas) || tops[0];
 }

@@ -40,7 +40,7 @@ export class Preview {
         mayOpen = true;
       } else if (!inQuotes) {
         if (byte === LF) break;
-        if (byte === CR) return this.#newlineAfterReturn(at);
+        if (byte === CR) return (await this.#byteAt(at + 1)) === LF ? LF : CR;
         mayOpen = delimiters.includes(byte) || (mayOpen && byte === SPACE);
       }
     }
@@ -105,15 +105,6 @@ export class Preview {
         return page.length;
       }
     }
-  }
-
-  async #newlineAfterReturn(at: number): Promise<number> {
-    const next = await this.#byteAt(at + 1);
-    if (next === CR && (await this.#byteAt(at + 2)) === LF) {
-      const cure = `Export it again without the extra CR; in Python, open the file with newline=''.`;
-      throw new RowdiffError('BAD_HEADER', `lines end in CR CR LF. ${cure}`, { line: 1 });
-    }
-    return next === LF ? LF : CR;
   }
 
   async #byteAt(at: number): Promise<number | undefined> {

@@ -1,28 +1,31 @@
+import type { Scope } from '../../scope.js';
 import { BlockReader } from '../blocks.js';
 import type { FreshBytes } from '../bytes.js';
 import type { Format } from '../format.js';
 import type { Input } from '../input.js';
-import { READ_AHEAD } from '../streamed-bytes.js';
+import { mendLineEnds } from '../line-ends.js';
+import { peekUntil } from '../signature.js';
 import { readJsonArray } from './array.js';
 import { JsonEncoder } from './encoder.js';
 
 export const ndjsonFormat: Format = {
   extensions: ['.ndjson', '.jsonl'],
   isText: true,
-  read: async (bytes) =>
-    /^\[\s*[{\]]/.test(await peekUntil(bytes, /^[^[]|^\[\s*\S/)) ? readArray(bytes) : readLines(bytes),
+  read: async (bytes, _options, { scope }) =>
+    /^\[\s*[{\]]/.test(await peekUntil(bytes, /^[^[]|^\[\s*\S/)) ? readArray(bytes) : readLines(bytes, scope),
   encoder: () => new JsonEncoder(false),
 };
 
 export const jsonFormat: Format = {
   extensions: ['.json'],
   isText: true,
-  read: async (bytes, { path }) => (!path && (await holdsLines(bytes)) ? readLines(bytes) : readArray(bytes, path)),
+  read: async (bytes, { path }, { scope }) =>
+    !path && (await holdsLines(bytes)) ? readLines(bytes, scope) : readArray(bytes, path),
   encoder: () => new JsonEncoder(true),
 };
 
-async function readLines(bytes: FreshBytes): Promise<Input> {
-  const blocks = new BlockReader(bytes);
+async function readLines(bytes: FreshBytes, scope: Scope): Promise<Input> {
+  const blocks = new BlockReader(await mendLineEnds(bytes, /^[^\r\n]*\}\r\{/, '\r', scope));
   await blocks.skipByteOrderMark();
   return { layout: { kind: 'ndjson' }, blocks, firstLine: 1, typed: true, stored: true };
 }
@@ -40,17 +43,4 @@ async function holdsLines(bytes: FreshBytes): Promise<boolean> {
   if (!first.startsWith('{') || !first.trimEnd().endsWith('}')) return false;
   const rest = start.slice(first.length).trim();
   return rest === '' ? !first.includes('[') : rest.startsWith('{');
-}
-
-/** The start of the text, past any white space: as much as it takes to match `enough`, within a fixed limit. */
-async function peekUntil(bytes: FreshBytes, enough: RegExp): Promise<string> {
-  // Past the length of an ordinary row it doubles, or looking again and again would be quadratic.
-  for (let count = 1; ; count = Math.min(count < 1024 ? count + 1 : count * 2, READ_AHEAD)) {
-    const start = await bytes.peek(count);
-    const text = start
-      .toString('latin1')
-      .replace(/^\xef(?:\xbb\xbf?)?/, '')
-      .trimStart();
-    if (enough.test(text) || start.length < count || count === READ_AHEAD) return text;
-  }
 }

@@ -3,15 +3,22 @@ import { assembleColumn } from 'hyparquet/src/assemble.js';
 import { parquetHeader, readColumn, readPage } from 'hyparquet/src/column.js';
 import { convert } from 'hyparquet/src/convert.js';
 import { getTreePath, isFlatColumn } from 'hyparquet/src/schema.js';
-import { compressors } from 'hyparquet-compressors';
+import { decompressLz4Raw, compressors as packaged } from 'hyparquet-compressors';
 import { checkPartSize } from '../../limits.js';
 import type { Seekable } from '../seekable.js';
+import { isPlainText, textRuns } from './text-page.js';
 import { EXACT_PARSERS, type LeafReading, leafReading } from './values.js';
 
 /** Enough for the header of a page, unless it has statistics of very long values. */
 const HEADER_BYTES = 16 * 1024;
 /** What a value takes in an array, at the least. */
 const VALUE_BYTES = 8;
+
+const compressors = {
+  ...packaged,
+  // The package fails on an empty page, such as the dictionary of a column of nulls.
+  LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
+};
 
 type Leaf = ReturnType<typeof leafOf>;
 
@@ -52,7 +59,12 @@ function* pages(file: Seekable, { decoder, finish, start, end }: Leaf): Generato
     checkPartSize('a page of this file', Math.max(header.uncompressed_page_size, count * VALUE_BYTES));
     const from = at + length;
     at = from + Math.max(header.compressed_page_size, 0);
-    const { data = [] } = readPage(readerOf(file.slice(from, at)), header, decoder, dictionary, 0);
+    const content = file.slice(from, at);
+    if (isPlainText(header, decoder)) {
+      yield* textRuns(content, header, decoder);
+      continue;
+    }
+    const { data = [] } = readPage(readerOf(content), header, decoder, dictionary, 0);
     if (header.type === 'DICTIONARY_PAGE') dictionary = convert(data, decoder);
     else if (data.length > 0) yield finished(data, finish);
   }

@@ -1,14 +1,13 @@
 import { type FileMetaData, parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
 import { badFile, damagedFile, quote } from '../../errors.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
-import type { Fields } from '../../values/fields.js';
 import type { Format } from '../format.js';
 import type { ObjectBatch } from '../input.js';
-import { rowMaker } from '../row-maker.js';
+import { compileLiteral } from '../row-literal.js';
 import { type Seekable, seekable } from '../seekable.js';
 import { columnRuns } from './column.js';
 
-const BATCH_VALUES = 8192;
+const BATCH_VALUES = 4096;
 
 export const read: Format['read'] = async (bytes, { tempDir }, { scope }) => {
   const file = await seekable(bytes, tempDir, scope);
@@ -49,32 +48,34 @@ function* readBatches(
   schema: SchemaTree,
   columns: string[],
 ): Generator<ObjectBatch> {
-  const makeRow = rowMaker(columns);
+  const build = compileLiteral(columns);
   const batchRows = Math.ceil(BATCH_VALUES / columns.length);
   for (const group of metadata.row_groups) {
-    const fillers = schema.children.map((column) =>
-      filler(column.element.name, columnRuns(file, schema, column, group)),
-    );
+    const cursors = schema.children.map((column) => new ValueCursor(columnRuns(file, schema, column, group)));
+    const nextValue = (column: number) => cursors[column].next();
     for (let left = Number(group.num_rows); left > 0; left -= batchRows) {
-      const rows = Array.from({ length: Math.min(left, batchRows) }, makeRow);
-      for (const fill of fillers) fill(rows);
+      const rows = new Array(Math.min(left, batchRows));
+      for (let row = 0; row < rows.length; row++) rows[row] = build(nextValue);
       yield { rows };
     }
   }
 }
 
-/** Returns what puts a column's next values in rows. */
-function filler(name: string, runs: Iterator<ArrayLike<unknown>>): (rows: Fields[]) => void {
-  let run: ArrayLike<unknown> = [];
-  let at = 0;
-  return (rows) => {
-    for (const row of rows) {
-      if (at === run.length) {
-        run = runs.next().value;
-        at = 0;
-        if (!run?.length) throw new Error(`the column ${quote(name)} ends too soon`);
-      }
-      row[name] = run[at++] ?? null;
+class ValueCursor {
+  readonly #runs: Iterator<ArrayLike<unknown>>;
+  #run: ArrayLike<unknown> = [];
+  #at = 0;
+
+  constructor(runs: Iterator<ArrayLike<unknown>>) {
+    this.#runs = runs;
+  }
+
+  next(): unknown {
+    if (this.#at === this.#run.length) {
+      this.#run = this.#runs.next().value;
+      this.#at = 0;
+      if (!this.#run?.length) throw new Error('a column ends too soon');
     }
-  };
+    return this.#run[this.#at++] ?? null;
+  }
 }

@@ -24,9 +24,13 @@ export async function* sheetRows(part: Part, { strings, styles }: Shared): Async
   let isFilled = false;
   let cell: Record<string, string> = {};
   let column = -1;
+  let formula = '';
+  let isInFormula = false;
 
   function open(tag: string, attributes: () => Record<string, string>): void {
+    isInFormula = tag === 'f';
     if (tag === 'c') {
+      formula = '';
       cell = attributes();
       column = cell.r ? columnOf(cell.r) : column + 1;
       if (column < 0 || column >= MAX_SHEET_COLUMNS) throw new Error(`row ${row.line} has a cell outside the sheet`);
@@ -39,9 +43,12 @@ export async function* sheetRows(part: Part, { strings, styles }: Shared): Async
   }
 
   function close(tag: string): void {
+    isInFormula = false;
     if (tag === 'c') {
       const style: CellStyle | undefined = styles[Number(cell.s ?? 0)];
-      const value = cellValue(gatherer.take(), cell.t, style, strings);
+      // A program that writes a formula may leave its result for Excel to fill in.
+      const uncalculated = formula && cell.t !== 'str' ? `=${unescapeXml(formula)}` : undefined;
+      const value = cellValue(gatherer.take(), cell.t, style, strings) ?? uncalculated;
       if (value !== undefined) row.values[column] = value;
       isFilled ||= !isBlank(value) || style?.isExact === true;
     } else if (tag === 'row') {
@@ -49,7 +56,12 @@ export async function* sheetRows(part: Part, { strings, styles }: Shared): Async
     } else gatherer.close(tag);
   }
 
-  for await (const _ of parseXml(part, { open, close, text: (text) => gatherer.text(text) })) {
+  function text(raw: string): void {
+    if (isInFormula) formula = raw;
+    else gatherer.text(raw);
+  }
+
+  for await (const _ of parseXml(part, { open, close, text })) {
     yield batch;
     batch = [];
   }

@@ -14,7 +14,7 @@ import {
   type TopRow,
 } from '../header.js';
 import type { ObjectBatch, ObjectInput } from '../input.js';
-import { rowMaker } from '../row-maker.js';
+import { compileLiteral } from '../row-literal.js';
 
 export interface SheetRow {
   /** Its number in the sheet. */
@@ -145,13 +145,9 @@ async function* objectBatches(
   columns: readonly string[],
   positions: readonly number[],
 ): AsyncGenerator<ObjectBatch> {
-  const makeRow = rowMaker(columns);
+  const build = compileLiteral(columns);
   for await (const batch of batches) {
-    const rows = batch.map(({ values }) => {
-      const row = makeRow();
-      for (let column = 0; column < columns.length; column++) row[columns[column]] = values[positions[column]] ?? null;
-      return row;
-    });
+    const rows = batch.map(({ values }) => build((column) => values[positions[column]] ?? null));
     if (rows.length > 0) yield { rows, lines: batch.map(({ line }) => line) };
   }
 }

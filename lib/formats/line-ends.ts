@@ -1,0 +1,20 @@
+import type { Scope } from '../scope.js';
+import { type ByteSource, chunksOf, type FreshBytes } from './bytes.js';
+import { peekUntil } from './signature.js';
+import { streamedBytes } from './streamed-bytes.js';
+
+/** If the start of the text matches `symptom`, lines that end in `odd`, which a scanner does not know, end in LF. */
+export async function mendLineEnds(bytes: FreshBytes, symptom: RegExp, odd: string, scope: Scope): Promise<ByteSource> {
+  const start = await peekUntil(bytes, /\n|\r[^\r]|\r\r\r/);
+  return symptom.test(start) ? streamedBytes(mend(bytes, odd), scope) : bytes;
+}
+
+async function* mend(bytes: ByteSource, odd: string): AsyncGenerator<Buffer> {
+  let returns = '';
+  for await (const chunk of chunksOf(bytes)) {
+    const text = (returns + chunk.toString('latin1')).replaceAll(odd, '\n');
+    returns = /\r*$/.exec(text.slice(-odd.length))?.[0] ?? '';
+    yield Buffer.from(text.slice(0, text.length - returns.length), 'latin1');
+  }
+  yield Buffer.from(returns);
+}

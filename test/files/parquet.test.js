@@ -1,0 +1,69 @@
+import { parquetWriteBuffer } from 'hyparquet-writer';
+import { expect, test } from 'vitest';
+import { LosslessNumber, Timestamp } from '../../index.ts';
+import { failure, rowsOf } from './support.js';
+
+function oneColumn(element, data, options) {
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'v', repetition_type: 'OPTIONAL', ...element },
+  ];
+  return Buffer.from(parquetWriteBuffer({ schema, columnData: [{ name: 'v', data }], ...options }));
+}
+
+const decimal = (precision, scale) => ({ converted_type: 'DECIMAL', precision, scale });
+const logical = (type, unit) => ({ type: 'INT64', logical_type: { type, unit, isAdjustedToUTC: true } });
+
+test.each([
+  ['int64', { type: 'INT64' }, [7n, 2n ** 63n - 1n], [7, 9223372036854775807n]],
+  [
+    'short decimals',
+    { type: 'INT64', ...decimal(18, 2) },
+    [-5n, 123456789012345678n],
+    [-0.05, new LosslessNumber('1234567890123456.78')],
+  ],
+  [
+    'long decimals',
+    { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16, ...decimal(38, 20) },
+    [10n ** 19n, -(10n ** 21n) - 1n],
+    [0.1, new LosslessNumber('-10.00000000000000000001')],
+  ],
+  [
+    'microseconds',
+    logical('TIMESTAMP', 'MICROS'),
+    [-1n, 1000n],
+    [Timestamp.parse('1969-12-31T23:59:59.999999Z'), new Date(1)],
+  ],
+  ['nanoseconds', logical('TIMESTAMP', 'NANOS'), [10n], [Timestamp.parse('1970-01-01T00:00:00.00000001Z')]],
+  ['days', { type: 'INT32', converted_type: 'DATE' }, [new Date('2024-03-15')], [Timestamp.parse('2024-03-15')]],
+  ['times of day', logical('TIME', 'MICROS'), [3_723_000_040n], ['01:02:03.00004']],
+  ['32-bit floats', { type: 'FLOAT' }, [0.1], [0.1]],
+  ['bytes', { type: 'BYTE_ARRAY' }, [Uint8Array.of(255)], [Buffer.of(255)]],
+])('reads %s exactly', async (_, element, stored, values) => {
+  expect(await rowsOf(oneColumn(element, [null, ...stored]))).toEqual([null, ...values].map((v) => ({ v })));
+});
+
+test('reads nested columns', async () => {
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'user', repetition_type: 'OPTIONAL', num_children: 1 },
+    { name: 'id', type: 'INT64', repetition_type: 'OPTIONAL' },
+  ];
+  const file = parquetWriteBuffer({ schema, columnData: [{ name: 'user', data: [{ id: 2n }, { id: 1n }] }] });
+  expect(await rowsOf(file, { key: 'user.id' })).toEqual([{ user: { id: 1 } }, { user: { id: 2 } }]);
+});
+
+test('keeps rows together across pages and row groups', async () => {
+  const ids = Array.from({ length: 10_000 }, (_, id) => id);
+  const columnData = [
+    { name: 'id', type: 'INT32', data: ids },
+    { name: 'text', type: 'STRING', data: ids.map((id) => (id % 7 ? `row ${id}` : null)) },
+  ];
+  const rows = await rowsOf(parquetWriteBuffer({ columnData, rowGroupSize: 6000, pageSize: 1000 }));
+  expect(rows).toEqual(ids.map((id) => ({ id, text: id % 7 ? `row ${id}` : null })));
+});
+
+test('refuses a file that is cut short', async () => {
+  const cut = oneColumn({ type: 'INT32' }, [1]).subarray(0, -3);
+  await expect(rowsOf(cut)).rejects.toMatchObject(failure('BAD_FILE', 'Parquet file is damaged or cut short'));
+});

@@ -1,0 +1,191 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { readSheet } from 'read-excel-file/node';
+import { describe, expect, test } from 'vitest';
+import { LosslessNumber, readRows, Timestamp } from '../../index.ts';
+import { SheetWriter } from '../../lib/formats/workbook/sheet-writer.ts';
+import { workbookBytes } from '../../lib/formats/workbook/write.ts';
+import { folder } from '../support/files.js';
+import {
+  allIdentical,
+  bareWorkbook,
+  chunked,
+  countsOf,
+  failure,
+  rowsOf,
+  save,
+  sheetJs,
+  workbook,
+  zipOf,
+} from './support.js';
+
+const formatted = (v, z) => ({ t: 'n', v, z });
+const inline = (xml) => `<x:c t="inlineStr"><x:is>${xml}</x:is></x:c>`;
+const HEADER = `<x:row>${inline('<x:t>v</x:t>')}</x:row>`;
+
+describe.each(['xlsx', 'xls'])('reading .%s', (type) => {
+  const read = (sheets, options, properties) => rowsOf(workbook(sheets, type, properties), options);
+
+  test.each([
+    ['a day', formatted(45366, 'dd/mm/yyyy'), Timestamp.parse('2024-03-15')],
+    ['a Chinese day', formatted(45366, 'yyyy"年"m"月"d"日"'), Timestamp.parse('2024-03-15')],
+    ['a day before the false leap day', formatted(5, 'm/d/yy'), Timestamp.parse('1900-01-05')],
+    ['an instant, to the second', formatted(45366.42430555555, 'yyyy-mm-dd hh:mm'), new Date('2024-03-15T10:11:00Z')],
+    ['a time of day', formatted(0.4375, 'h:mm:ss AM/PM'), '10:30:00'],
+    ['a duration', formatted(1.25, '[h]:mm'), '30:00'],
+    ['leading zeros of a format', formatted(123, '00000'), '00123'],
+    ['an amount with letters in its format', formatted(1.5, '[Red]0.00 "days"'), 1.5],
+    ['a long id', '00123456789012345678901', '00123456789012345678901'],
+    ['an error', { t: 'e', v: 0x2a }, '#N/A'],
+    ['text with its spaces', ' 中文 😀 ', ' 中文 😀 '],
+    ['a boolean', false, false],
+  ])('keeps %s', async (_, cell, v) => {
+    expect(await read({ S: [['v'], [cell]] })).toEqual([{ v }]);
+  });
+
+  test('counts days from 1904 where the workbook does', async () => {
+    const rows = await read({ S: [['v'], [formatted(43904, 'm/d/yy')]] }, {}, { WBProps: { date1904: true } });
+    expect(rows).toEqual([{ v: Timestamp.parse('2024-03-15') }]);
+  });
+
+  test.each([undefined, 'id'])('finds a table off the corner and below a title, with the key %s', async (key) => {
+    const S = [['Stock'], [], [null, 'ID ', 'n'], [null, 1, 'a'], [' '], [null, 2, null, null, 'note']];
+    expect(await read({ S }, { key })).toEqual([
+      { ID: 1, n: 'a', 'unnamed#5': null },
+      { ID: 2, n: null, 'unnamed#5': 'note' },
+    ]);
+  });
+
+  const sheets = { Old: [['id'], [0]], Cover: [['About'], ['stock']], Data: [['id'], [1]] };
+  const oldHidden = { Sheets: [{ Hidden: 1 }, {}, {}] };
+
+  test.each([
+    [{}, { About: 'stock' }],
+    [{ key: 'id' }, { id: 1 }],
+    [{ sheet: 'old' }, { id: 0 }],
+    [{ sheet: '3' }, { id: 1 }],
+  ])('chooses the sheet for %j', async (options, row) => {
+    expect(await read(sheets, options, oldHidden)).toEqual([row]);
+  });
+
+  test('lists the sheets when one is missing', async () => {
+    await expect(read(sheets, { sheet: 'New' })).rejects.toMatchObject(
+      failure('UNKNOWN_SHEET', '"Old", "Cover", "Data"'),
+    );
+  });
+
+  test('refuses an empty sheet', async () => {
+    await expect(read({ S: [] })).rejects.toMatchObject(failure('BAD_HEADER', 'the sheet "S" is empty'));
+  });
+
+  test('numbers the columns without a header', async () => {
+    expect(await read({ S: [['a', 2]] }, { header: false })).toEqual([{ 1: 'a', 2: 2 }]);
+  });
+
+  test('matches a key that mixes numbers and text', async () => {
+    const book = () => readRows(chunked(workbook({ S: [['id'], [7], ['A7'], ['007']] }, type)));
+    expect(await countsOf(book(), [{ id: '007' }, { id: '7' }, { id: 'A7' }], { key: 'id' })).toEqual(allIdentical(3));
+    expect(await countsOf(book(), readRows(chunked('id\nA7\n007\n7\n')), { key: 'id' })).toEqual(allIdentical(3));
+  });
+
+  test('never gives a part of a file that is cut short', async () => {
+    const whole = workbook({ S: [['id'], ...Array.from({ length: 2000 }, (_, id) => [id])] }, type);
+    for (const share of [0.01, 0.3, 0.6, 0.95]) {
+      await expect(rowsOf(whole.subarray(0, whole.length * share))).rejects.toMatchObject(
+        failure('BAD_FILE', 'cut short'),
+      );
+    }
+  });
+});
+
+test.each([
+  ['runs of text, without their phonetic guide', inline('<r><t>a</t></r><r><t>b</t></r><rPh><t>c</t></rPh>'), 'ab'],
+  ['escapes', inline('<t>&#128512;&amp;lt;_x000D_\r\n_x005F_x0041_</t>'), '😀&lt;\r\n_x0041_'],
+  ['the result of a formula', '<c t="str"><f>A1</f><v>v</v></c>', 'v'],
+  ['a formula that was never calculated', '<c><f>1+1</f><v></v></c>', '=1+1'],
+  ['a double that is spelled with 17 digits', '<c><v>80.099999999999994</v></c>', 80.1],
+  ['every digit of a long integer', '<c><v>12345678901234567891</v></c>', 12345678901234567891n],
+])('reads %s', async (_, cell, v) => {
+  expect(await rowsOf(await bareWorkbook(`${HEADER}<x:row>${cell}</x:row>`))).toEqual([{ v }]);
+});
+
+test('reads a sheet that is too large to hold', async () => {
+  const rows = Array.from({ length: 2100 }, (_, n) => `<row><c><v>${n}</v></c><c r="ALL1"><v>1</v></c></row>`);
+  const found = await rowsOf(await bareWorkbook(HEADER + rows.join('')));
+  expect([found.length, found.at(-1)]).toEqual([2100, { v: 2099, 'unnamed#1000': 1 }]);
+});
+
+test.each([
+  ['text that is called a workbook', () => 'id\n1\n', 'BAD_FILE', '--format csv'],
+  ['another zip archive', () => zipOf({ 'a.csv': 'id\n1\n' }), 'BAD_FILE', 'not an .xlsx workbook'],
+  ['a workbook that inflates without end', () => bareWorkbook(' '.repeat(2 ** 25)), 'OVER_LIMIT', 'inflates'],
+  [
+    'a changed byte',
+    async () => {
+      const bytes = await bareWorkbook(`${HEADER}<row><c><v>12345</v></c></row>`, { compress: false });
+      return bytes.fill('9', bytes.indexOf('12345'), bytes.indexOf('12345') + 1);
+    },
+    'BAD_FILE',
+    'checksum',
+  ],
+  [
+    'an encrypted workbook',
+    () => {
+      const container = sheetJs.CFB.utils.cfb_new();
+      sheetJs.CFB.utils.cfb_add(container, 'EncryptedPackage', Buffer.alloc(64));
+      return sheetJs.CFB.write(container, { type: 'buffer' });
+    },
+    'BAD_FILE',
+    'encrypted',
+  ],
+])('refuses %s', async (_, make, code, words) => {
+  await expect(rowsOf(await make(), { format: 'xlsx' })).rejects.toMatchObject(failure(code, words));
+});
+
+describe('writing .xlsx', () => {
+  test('gives another reader typed cells, and text where a formula might be seen', async () => {
+    const path = folder()('a.xlsx');
+    const day = Timestamp.parse('2024-03-15');
+    await save(
+      [
+        { a: '=1+1', b: '007', c: 1.5, d: true },
+        { a: '<&>', late: day, c: 2n ** 64n },
+      ],
+      path,
+    );
+    expect(await readSheet(path)).toEqual([
+      ['a', 'b', 'c', 'd', 'late'],
+      ['=1+1', '007', 1.5, true, null],
+      ['<&>', null, '18446744073709551616', null, new Date('2024-03-15')],
+    ]);
+    const cell = sheetJs.read(readFileSync(path)).Sheets.Sheet1.A2;
+    expect([cell.t, cell.f]).toEqual(['s', undefined]);
+  });
+
+  test('brings back values that no cell can hold', async () => {
+    const path = folder()('a.xlsx');
+    const rows = [
+      ...[null, '', ' ', '\0\r\n_x0041_\ud800', 2n ** 64n, 1e21, Number.NaN, { a: [1] }],
+      new LosslessNumber('0.12345678901234567891'),
+      Timestamp.parse('2024-03-15T10:11:12.123456Z'),
+      Timestamp.parse('1815-12-10'),
+    ].map((v) => ({ v }));
+    await save(rows, path);
+    expect(await readRows(path).toArray()).toEqual(rows);
+  });
+
+  test('refuses a cell that is too long for Excel, and leaves no file', async () => {
+    const at = folder();
+    await expect(save([{ v: 'a'.repeat(32_768) }], at('a.xlsx'))).rejects.toMatchObject(failure('OVER_LIMIT', '32767'));
+    expect(readdirSync(at())).toEqual([]);
+  });
+
+  test('writes several sheets, with highlights', async () => {
+    const sheets = [new SheetWriter('Summary'), new SheetWriter('A & B')];
+    for (const name of ['id', 'n']) sheets[1].place(name);
+    sheets[1].add([1, 'x'], [undefined, 'changed']);
+    const { SheetNames, Sheets } = sheetJs.read(await buffer(workbookBytes(sheets)), { cellStyles: true });
+    expect(SheetNames).toEqual(['Summary', 'A & B']);
+    expect(['A2', 'B2'].map((cell) => Sheets['A & B'][cell].s.fgColor?.rgb)).toEqual([undefined, 'FFEB9C']);
+  });
+});
