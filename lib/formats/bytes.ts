@@ -1,12 +1,15 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
+import type { OpenFile } from './reread.js';
 import { readFailure, streamedBytes } from './streamed-bytes.js';
 
 /** The bytes of an input. Reading never waits, so that a caller can serve several inputs. */
 export interface ByteSource {
   /** Known for a regular file, whose bytes are always at hand. */
   readonly size?: number;
+  /** Set where these are the very bytes of a regular file, from its start, and can be read again. */
+  readonly file?: OpenFile;
   /** True once `read` has given the last byte and found no more. */
   readonly ended: boolean;
   /** Appends up to `most` of the bytes at hand, and returns their count. */
@@ -17,8 +20,6 @@ export interface ByteSource {
 
 /** The bytes of an input, of which none has been read yet. */
 export interface FreshBytes extends ByteSource {
-  /** A regular file's descriptor. Reading at a position does not disturb `read`. */
-  readonly fd?: number;
   /** The first `count` bytes, or all if there are fewer, and up to `most` if at hand. They stay there to be read. */
   peek(count: number, most?: number): Promise<Buffer>;
 }
@@ -51,7 +52,7 @@ export function fileBytes(path: string, scope: Scope): FreshBytes {
   let position = 0;
   const source = {
     size: stats.size,
-    fd,
+    file: { fd, size: stats.size, mtimeMs: stats.mtimeMs },
     ended: false,
     peek: async (count: number, most = count) => readAt(fd, 0, most),
     // A block takes well under a millisecond, and arrives in this core's cache.

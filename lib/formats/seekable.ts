@@ -11,7 +11,7 @@ export interface Seekable {
 
 /** A stream is first copied to a temporary file. */
 export async function seekable(bytes: FreshBytes, tempDir: string | undefined, scope: Scope): Promise<Seekable> {
-  let { fd, size = 0 } = bytes;
+  let { fd, size = 0 } = bytes.file ?? {};
   if (fd === undefined) {
     const copy = openSpillFile(tempDir);
     scope.defer(() => closeSpillFile(copy));

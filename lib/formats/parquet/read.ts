@@ -1,9 +1,9 @@
 import { type FileMetaData, parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
 import { badFile, damagedFile, quote } from '../../errors.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
+import { compileBuilder } from '../../values/compile.js';
 import type { Format } from '../format.js';
 import type { ObjectBatch } from '../input.js';
-import { compileLiteral } from '../row-literal.js';
 import { type Seekable, seekable } from '../seekable.js';
 import { columnRuns } from './column.js';
 
@@ -48,14 +48,17 @@ function* readBatches(
   schema: SchemaTree,
   columns: string[],
 ): Generator<ObjectBatch> {
-  const build = compileLiteral(columns);
+  const build = compileBuilder(columns);
+  const values: unknown[] = [];
   const batchRows = Math.ceil(BATCH_VALUES / columns.length);
   for (const group of metadata.row_groups) {
     const cursors = schema.children.map((column) => new ValueCursor(columnRuns(file, schema, column, group)));
-    const nextValue = (column: number) => cursors[column].next();
     for (let left = Number(group.num_rows); left > 0; left -= batchRows) {
       const rows = new Array(Math.min(left, batchRows));
-      for (let row = 0; row < rows.length; row++) rows[row] = build(nextValue);
+      for (let row = 0; row < rows.length; row++) {
+        for (let column = 0; column < cursors.length; column++) values[column] = cursors[column].next();
+        rows[row] = build(values);
+      }
       yield { rows };
     }
   }

@@ -1,4 +1,5 @@
 import { badFile, quote, RowdiffError } from '../../errors.js';
+import { compileBuilder } from '../../values/compile.js';
 import { toText } from '../../values/json.js';
 import { type Kind, kindOf } from '../../values/kind.js';
 import type { ValueType } from '../../values/reading.js';
@@ -14,7 +15,6 @@ import {
   type TopRow,
 } from '../header.js';
 import type { ObjectBatch, ObjectInput } from '../input.js';
-import { compileLiteral } from '../row-literal.js';
 
 export interface SheetRow {
   /** Its number in the sheet. */
@@ -145,9 +145,9 @@ async function* objectBatches(
   columns: readonly string[],
   positions: readonly number[],
 ): AsyncGenerator<ObjectBatch> {
-  const build = compileLiteral(columns);
+  const build = compileBuilder(columns);
   for await (const batch of batches) {
-    const rows = batch.map(({ values }) => build((column) => values[positions[column]] ?? null));
+    const rows = batch.map(({ values }) => build(positions.map((at) => values[at] ?? null)));
     if (rows.length > 0) yield { rows, lines: batch.map(({ line }) => line) };
   }
 }

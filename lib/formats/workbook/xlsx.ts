@@ -9,6 +9,10 @@ import { type CellStyle, sheetRows } from './sheet.js';
 import { readTable, type Sheet } from './table.js';
 import { readXml, TextGatherer, unescapeXml } from './xml.js';
 
+// About what each takes in memory, however short it is.
+const STRING_BYTES = 64;
+const STYLE_BYTES = 512;
+
 type Parts = Map<string, Part>;
 
 interface Relation {
@@ -73,12 +77,19 @@ async function relationsOf(parts: Parts, path: string): Promise<Relation[]> {
 }
 
 async function readStrings(part: Part | undefined): Promise<string[]> {
-  checkPartSize('the text of this workbook', part?.size ?? 0);
   const strings: string[] = [];
+  let size = 0;
   const gatherer = new TextGatherer();
   await readXml(part, {
     open: (tag) => gatherer.open(tag),
-    close: (tag) => (tag === 'si' ? strings.push(unescapeXml(gatherer.take())) : gatherer.close(tag)),
+    close(tag) {
+      gatherer.close(tag);
+      if (tag !== 'si') return;
+      const text = unescapeXml(gatherer.take());
+      strings.push(text);
+      size += text.length + STRING_BYTES;
+      checkPartSize('the text of this workbook', size);
+    },
     text: (text) => gatherer.text(text),
   });
   return strings;
@@ -97,6 +108,7 @@ async function readStyles(part: Part | undefined, from1904: boolean): Promise<Ce
       const id = attributes().numFmtId;
       const format = formats.get(id) ?? builtInFormat(Number(id));
       styles.push({ readNumber: numberReader(format, from1904), isExact: format === EXACT_FORMAT });
+      checkPartSize('the styles of this workbook', styles.length * STYLE_BYTES);
     },
   });
   return styles;
