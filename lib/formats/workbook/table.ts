@@ -38,8 +38,9 @@ interface Table {
   line: number;
 }
 
-/** A sheet of more cells is not kept in memory, but read a second time. */
-const HELD_CELLS = 2_000_000;
+/** A sheet that would take more is not kept in memory, but read a second time. */
+const HELD_BYTES = 160 * 2 ** 20;
+const CELL_BYTES = 128;
 
 /** The table of the chosen sheet. All of it is checked before its first row is given. */
 export async function readTable(
@@ -121,14 +122,17 @@ async function survey(table: Table, keyNames: readonly string[]) {
   const keys = keyPositions.map((at) => ({ at, kinds: new Set<Kind>() }));
   const used: boolean[] = [];
   let held: SheetRow[][] | undefined = [];
-  let cells = 0;
+  let size = 0;
   for await (const batch of dataRows(table)) {
     for (const { values } of batch) {
-      for (let at = 0; at < values.length; at++) if (values[at] !== undefined) used[at] = true;
+      for (let at = 0; at < values.length; at++) {
+        const value = values[at];
+        if (value !== undefined) used[at] = true;
+        size += CELL_BYTES + (typeof value === 'string' ? value.length * 2 : 0);
+      }
       for (const { at, kinds } of keys) if (values[at] !== undefined) kinds.add(kindOf(values[at]));
-      cells += values.length;
     }
-    if (cells > HELD_CELLS) held = undefined;
+    if (size > HELD_BYTES) held = undefined;
     held?.push(batch);
   }
   return { used, held, mixed: keys.filter(({ kinds }) => kinds.size > 1).map(({ at }) => at) };
