@@ -1,0 +1,84 @@
+import { type FileMetaData, parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
+import { badFile, damagedFile, quote } from '../../errors.js';
+import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
+import { compileBuilder } from '../../values/compile.js';
+import type { Format } from '../format.js';
+import type { ObjectBatch } from '../input.js';
+import { type Seekable, seekable } from '../seekable.js';
+import { columnRuns } from './column.js';
+
+const BATCH_VALUES = 4096;
+
+export const read: Format['read'] = async (bytes, { tempDir }, { scope }) => {
+  const file = await seekable(bytes, tempDir, scope);
+  const { metadata, schema } = await readFooter(file).catch((cause) =>
+    Promise.reject(damagedFile('Parquet file', cause)),
+  );
+  const columns = schema.children.map(({ element }) => element.name);
+  if (columns.length > MAX_COLUMNS) throw tooManyColumns();
+  const twice = columns.toSorted().find((name, at, sorted) => name === sorted[at - 1]);
+  if (twice !== undefined) throw badFile(`two columns are named ${quote(twice)}. Rename one of them.`);
+  const batches = readBatches(file, metadata, schema, columns);
+  return {
+    layout: { kind: 'objects' },
+    typed: true,
+    stored: true,
+    unit: 'row',
+    columns,
+    async read() {
+      await scope.breathe();
+      try {
+        return batches.next().value;
+      } catch (cause) {
+        throw damagedFile('Parquet file', cause);
+      }
+    },
+  };
+};
+
+async function readFooter(file: Seekable) {
+  const slice = (start: number, end = file.size) => file.slice(start, end).buffer as ArrayBuffer;
+  const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, { geoparquet: false });
+  return { metadata, schema: parquetSchema(metadata) };
+}
+
+function* readBatches(
+  file: Seekable,
+  metadata: FileMetaData,
+  schema: SchemaTree,
+  columns: string[],
+): Generator<ObjectBatch> {
+  const build = compileBuilder(columns);
+  const values: unknown[] = [];
+  const batchRows = Math.ceil(BATCH_VALUES / columns.length);
+  for (const group of metadata.row_groups) {
+    const cursors = schema.children.map((column) => new ValueCursor(columnRuns(file, schema, column, group)));
+    for (let left = Number(group.num_rows); left > 0; left -= batchRows) {
+      const rows = new Array(Math.min(left, batchRows));
+      for (let row = 0; row < rows.length; row++) {
+        for (let column = 0; column < cursors.length; column++) values[column] = cursors[column].next();
+        rows[row] = build(values);
+      }
+      yield { rows };
+    }
+  }
+}
+
+class ValueCursor {
+  readonly #runs: Iterator<ArrayLike<unknown>>;
+  #run: ArrayLike<unknown> = [];
+  #at = 0;
+
+  constructor(runs: Iterator<ArrayLike<unknown>>) {
+    this.#runs = runs;
+  }
+
+  next(): unknown {
+    if (this.#at === this.#run.length) {
+      this.#run = this.#runs.next().value;
+      this.#at = 0;
+      if (!this.#run?.length) throw new Error('a column ends too soon');
+    }
+    return this.#run[this.#at++] ?? null;
+  }
+}
