@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { type Command, Option } from 'commander';
 import { badOption } from '../lib/errors.js';
 import type { ReadOptions } from '../lib/formats/format.js';
-import { FORMAT_NAMES, formatOfPath } from '../lib/formats/registry.js';
+import { FORMAT_NAMES, formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { readRows } from '../lib/streams/read-rows.js';
 import type { Flags } from './flags.js';
 
@@ -44,7 +44,7 @@ export function inputArguments(paths: Record<string, string>, flags: Flags): Inp
   const all = Object.values(paths);
   if (all.indexOf('-') !== all.lastIndexOf('-'))
     throw badOption('only one input can be "-". Give the other as a file.');
-  const sibling = all.map(formatOfPath).find(Boolean);
+  const sibling = all.map(formatOfPath).find((format) => format && formatNamed(format).isText);
   return Object.entries(paths).map(([side, path]) => {
     const options = readOptions(flags, side);
     options.format ??= formatOfPath(path) ?? sibling ?? 'csv';

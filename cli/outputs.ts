@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { badOption, quote } from '../lib/errors.js';
 import { fileDestination } from '../lib/formats/destination.js';
-import { formatOfPath } from '../lib/formats/registry.js';
+import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { writeRows } from '../lib/streams/write-rows.js';
 import type { Flags } from './flags.js';
@@ -13,7 +13,7 @@ import type { InputArgument } from './inputs.js';
 export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
-  const format = (toFile && formatOfPath(path)) || inputFormat;
+  const format = (toFile && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
   return writeRows(toFile ? path : process.stdout, {
     format,
     header,

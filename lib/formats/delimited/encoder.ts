@@ -6,6 +6,7 @@ import { toText } from '../../values/json.js';
 import { LF } from '../blocks.js';
 import { Encoder } from '../encoder.js';
 import type { WriteOptions } from '../format.js';
+import { unnamedColumn } from '../header.js';
 import { Cells, type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
 
 const HELD_IN_MEMORY = 4 * 2 ** 20;
@@ -122,7 +123,8 @@ export class DelimitedEncoder extends Encoder {
   }
 
   #writeHeader(): void {
-    if (this.#hasHeader && this.columns.length > 0) this.#writeCells(this.columns.map((name) => this.spell(name)));
+    if (this.#hasHeader && this.columns.length > 0)
+      this.#writeCells(this.columns.map((name, at) => (name === unnamedColumn(at) ? '' : this.spell(name))));
   }
 
   #writeCells(cells: string[]): void {

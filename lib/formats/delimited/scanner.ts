@@ -70,7 +70,7 @@ export class DelimitedScanner extends Scanner {
     }
     const cure =
       count > width
-        ? 'Put quotes around any cell that holds the delimiter.'
+        ? `Put quotes around any cell that holds the delimiter${count <= starts.length ? ', or name this column in the header' : ''}.`
         : 'Add the missing cells, or quote any cell that holds a line break.';
     throw new RowdiffError(
       'RAGGED_ROW',
