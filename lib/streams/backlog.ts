@@ -64,7 +64,7 @@ export class Backlog {
 }
 
 /** A user's codec is for rows, and a Change holds up to two. */
-function forChangesToo(codec: Codec): Codec<string> {
+export function forChangesToo(codec: Codec): Codec<string> {
   return {
     encode(item: object) {
       if (!isChange(item)) return pack({ row: pack(item, codec) });

@@ -2,9 +2,9 @@ import { addAbortSignal, Readable, Writable, type WritableOptions } from 'node:s
 import type { Output } from '../engine/output.js';
 import { type Opened, openInputs } from '../engine/plan.js';
 import type { Settings } from '../engine/settings.js';
-import { badOption, RowdiffError } from '../errors.js';
+import { badOption } from '../errors.js';
 import { Scope } from '../scope.js';
-import { onIdle } from './idle.js';
+import { onIdle, standstillError } from './idle.js';
 import { closedEarly, Inlet } from './inlet.js';
 import { Outlet } from './outlet.js';
 import type { Callback } from './port.js';
@@ -36,6 +36,7 @@ export class Hub {
   readonly #given = new Map<Inlet, Readable>();
   #started = false;
   #failed = false;
+  #heldFinal: Callback | undefined;
 
   constructor(job: Job) {
     const { inputs, outputs, options } = job;
@@ -43,7 +44,9 @@ export class Hub {
     this.#job = job;
     this.inlets = Object.keys(inputs).map((name) => {
       const read = readOptionsOf(options, name);
-      return new Inlet(this, portSettings(options, name, read !== undefined), read);
+      // An input given as an option starts nothing: the caller may not be listening yet.
+      const owner = inputs[name] === undefined ? this : { start() {}, fail: (error: unknown) => this.fail(error) };
+      return new Inlet(owner, portSettings(options, name, read !== undefined), read);
     });
     this.outlets = outputs.map((name) => new Outlet(this, portSettings(options, name, false), outputs.length > 1));
     for (const inlet of this.inlets) {
@@ -63,6 +66,20 @@ export class Hub {
       if (hub.#failed) hub.#scope.close().then(() => callback(error));
       else callback(error);
     };
+  }
+
+  /**
+   * The `final` hook of a stream that is an input and an output. `compose`, and a `pipeline` that ends in it, stop
+   * listening for errors at 'finish', so that waits for the job. It does not where the caller may be waiting for it,
+   * to begin reading or to write another input.
+   */
+  finalHook(inlet: Inlet, outlet: Outlet): (callback: Callback) => void {
+    const isFed = (other: Inlet) => other === inlet || other.hasEnded || other.piped.size > 0 || this.isGiven(other);
+    return (callback) =>
+      inlet.final(() => {
+        if (outlet.isRead && this.inlets.every(isFed)) this.#heldFinal = callback;
+        else callback();
+      });
   }
 
   writableOptions(inlet: Inlet): WritableOptions {
@@ -92,7 +109,11 @@ export class Hub {
       outlet.attach(stream);
       byPort.set(outlet.name, stream);
     }
-    for (const [inlet, given] of this.#given) inlet.watch(given);
+    for (const [inlet, given] of this.#given) {
+      inlet.watch(given);
+      // The caller's own stream may have other consumers, which would take rows that are piped only later.
+      if (given === this.#job.inputs[inlet.name]) given.pipe(byPort.get(inlet.name) as Writable);
+    }
     const { signal } = this.#job.options;
     if (signal) this.#followSignal(signal);
     return byPort;
@@ -113,21 +134,31 @@ export class Hub {
     this.#guard(quietly);
     for (const stream of [...this.#streams.keys(), ...this.#given.values()]) stream.destroy(error as Error);
     for (const port of [...this.inlets, ...this.outlets]) port.fail(error);
+    this.#releaseFinal(error as Error);
   }
 
   async #run(): Promise<void> {
     const scope = this.#scope;
     const { settings, run } = this.#job;
-    scope.defer(onIdle(() => this.#refuseUnconnected()));
+    scope.defer(onIdle(() => this.#refuseStandstill()));
     // Lets the caller finish connecting the ports.
     await scope.pause();
-    for (const [stream, { inlet }] of this.#streams) this.#given.get(inlet as Inlet)?.pipe(stream as Writable);
+    for (const [stream, { inlet }] of this.#streams) {
+      if (inlet && !inlet.isConnected) this.#given.get(inlet)?.pipe(stream as Writable);
+    }
     const opened = await this.#open(settings);
     for (const outlet of this.outlets) outlet.review();
     await run(opened, this.outlets, scope);
     await scope.close();
     await Promise.all(this.inlets.map((inlet) => inlet.finish()));
     for (const outlet of this.outlets) outlet.end();
+    this.#releaseFinal();
+  }
+
+  #releaseFinal(error?: Error): void {
+    const held = this.#heldFinal;
+    this.#heldFinal = undefined;
+    held?.(error);
   }
 
   async #open(settings: Settings): Promise<Opened[]> {
@@ -171,11 +202,9 @@ export class Hub {
     for (const [stream] of open) if (stream !== thrower) stream.on('error', () => {});
   }
 
-  #refuseUnconnected(): void {
-    const side = this.inlets.find(({ isConnected }) => !isConnected)?.name;
-    if (side === undefined) return;
-    const problem = `this input was never connected. Pipe rows into it, or give them as the "${side}" option.`;
-    this.fail(new RowdiffError('NOT_CONNECTED', problem, { side }));
+  #refuseStandstill(): void {
+    const error = standstillError(this.inlets, this.outlets);
+    if (error) this.fail(error);
   }
 }
 

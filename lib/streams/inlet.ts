@@ -46,6 +46,10 @@ export class Inlet {
     return this.#settings.highWaterMark;
   }
 
+  get holdsWriter(): boolean {
+    return this.#held !== undefined;
+  }
+
   /** `pipe` passes on neither an error nor an early close, so each source is watched. */
   attach(stream: Writable): void {
     stream.on('pipe', (from: Readable) => {
@@ -61,6 +65,7 @@ export class Inlet {
 
   /** Returns what stops the watch. */
   watch(from: Readable): () => void {
+    if (from.readableEnded) process.nextTick(() => this.#owner.fail(usedUp(this.name)));
     return finished(from, { writable: false }, (error) => {
       if (error) this.#owner.fail(error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? closedEarly(this.name) : error);
     });
@@ -193,6 +198,11 @@ export function closedEarly(side: string): RowdiffError {
   return new RowdiffError('CLOSED_EARLY', 'the stream was closed before its end, so the result would be incomplete.', {
     side,
   });
+}
+
+function usedUp(side: string): RowdiffError {
+  const problem = 'the stream had been read to its end before it came here. Make a new one for each use.';
+  return new RowdiffError('CLOSED_EARLY', problem, { side });
 }
 
 function notARow(chunk: unknown): RowdiffError {

@@ -1,8 +1,12 @@
 import { type Readable, Transform, type Writable } from 'node:stream';
 import { Hub, type Job } from './hub.js';
 
-/** A Readable whose `for await` knows the type of its rows. */
+/**
+ * A Readable whose `for await` knows the type of its rows. Node's types for `pipeline` and `finished` accept only
+ * streams that iterate over bytes or `any`: the generic overload passes for that, and leaves `for await` as it is.
+ */
 export interface RowStream<Row> extends Readable {
+  [Symbol.asyncIterator]<Rows = NodeJS.AsyncIterator<Row>>(): Rows;
   [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
 }
 
@@ -20,7 +24,7 @@ export class Operator<Row> extends Transform {
       writableObjectMode: inlet.objectMode,
       writableHighWaterMark: inlet.highWaterMark,
       write: inlet.write,
-      final: inlet.final,
+      final: hub.finalHook(inlet, outlet),
       readableObjectMode: true,
       readableHighWaterMark: outlet.highWaterMark,
       read: outlet.read,
@@ -32,6 +36,9 @@ export class Operator<Row> extends Transform {
     this.#streams = hub.connect(this, { inlet: writable ? inlet : undefined, outlet });
   }
 
+  /** The overloads are those of RowStream. */
+  override [Symbol.asyncIterator]<Rows = NodeJS.AsyncIterator<Row>>(): Rows;
+  override [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
   override [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row> {
     return super[Symbol.asyncIterator]();
   }

@@ -18,7 +18,8 @@ export class Outlet implements Output {
   readonly #changed = new Bell();
   #stream!: Readable;
   #sink: Sink | undefined;
-  #hasPushed = false;
+  /** An operator shapes its rows for the encoder that it finds at the start, so none may come later. */
+  #mayLink = true;
   #streamIsFull = false;
   #overflows = false;
   #ending = false;
@@ -38,6 +39,11 @@ export class Outlet implements Output {
 
   get isFull(): boolean {
     return this.#sink ? this.#sink.isFull : this.#streamIsFull && !this.#overflows;
+  }
+
+  /** Whether anyone has begun to read it. */
+  get isRead(): boolean {
+    return this.#stream.readableFlowing !== null || this.#stream.readableDidRead;
   }
 
   attach(stream: Readable): void {
@@ -65,11 +71,11 @@ export class Outlet implements Output {
   /** Looks at who is reading. */
   review(): void {
     const stream = this.#stream;
-    const link = this.#hasPushed ? undefined : sinkLinks.get(stream);
+    const link = this.#mayLink ? sinkLinks.get(stream) : undefined;
     this.#sink = link && hasOneConsumer(stream) && link.writer.writableLength === 0 ? link.sink : undefined;
     this.encoder = this.#sink?.encoder;
-    const isUnread = stream.readableFlowing === null && !stream.readableDidRead;
-    this.#overflows = this.#settings.overflow || (this.#hasSiblings && isUnread);
+    this.#mayLink = this.#sink !== undefined;
+    this.#overflows = this.#settings.overflow || (this.#hasSiblings && !this.isRead);
   }
 
   readonly read = (): void => {
@@ -99,7 +105,6 @@ export class Outlet implements Output {
   }
 
   #send(row: object): void {
-    this.#hasPushed = true;
     // A consumer may ask for more from inside `push`, so the flag is only ever raised here.
     if (!this.#stream.push(row)) this.#streamIsFull = true;
   }
