@@ -84,7 +84,10 @@ export class Hub {
 
   writableOptions(inlet: Inlet): WritableOptions {
     const { objectMode, highWaterMark, write, final } = inlet;
-    return { objectMode, highWaterMark, write, final, destroy: this.destroyHook() };
+    // A Writable of bytes would throw on an object from inside `pipe`, where nobody can catch it.
+    const buffer =
+      !objectMode && this.isGiven(inlet) ? { objectMode: true, highWaterMark: 1 } : { objectMode, highWaterMark };
+    return { ...buffer, write, final, destroy: this.destroyHook() };
   }
 
   /**

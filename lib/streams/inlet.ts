@@ -75,8 +75,8 @@ export class Inlet {
     if (this.#written++ === 0) this.#connect();
     try {
       if (this.#adopted) throw this.#lateRows();
-      if (this.objectMode && (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array))
-        throw notARow(chunk);
+      if (this.#read) chunk = toBytes(chunk);
+      else if (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array) throw notARow(chunk);
       if (this.#overflows || !this.#backlog.isEmpty) {
         if (this.#overflow(chunk, callback)) return;
       }
@@ -205,6 +205,13 @@ function usedUp(side: string): RowdiffError {
   return new RowdiffError('CLOSED_EARLY', problem, { side });
 }
 
+function toBytes(chunk: unknown): Uint8Array {
+  if (typeof chunk === 'string') return Buffer.from(chunk);
+  if (chunk instanceof Uint8Array) return chunk;
+  const cure = 'For rows, leave out "format", or set it for the other inputs only, by their names.';
+  throw new RowdiffError('BAD_ROW', `expected text or bytes, as "format" is set. ${cure}`);
+}
+
 function notARow(chunk: unknown): RowdiffError {
   const isText = typeof chunk === 'string' || chunk instanceof Uint8Array;
   const cure = isText
@@ -212,6 +219,6 @@ function notARow(chunk: unknown): RowdiffError {
     : 'Give each row as an object with a member for each column.';
   return new RowdiffError(
     'BAD_ROW',
-    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : `a ${typeof chunk}`}. ${cure}`,
+    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : typeof chunk}. ${cure}`,
   );
 }

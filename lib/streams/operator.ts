@@ -44,7 +44,7 @@ export class Operator<Row> extends Transform {
   }
 
   /** The hub has closed the stream's buffer to its consumers: a web stream that was cancelled would throw on more. */
-  override read(size?: number): Row | null {
+  override read(size?: number): ReturnType<Readable['read']> {
     return this.destroyed ? null : super.read(size);
   }
 

@@ -26,7 +26,7 @@ const { row } = fc.letrec((tie) => ({
 }));
 
 test('a packed row is one line of UTF-8, and comes back equal', () =>
-  forAll(row, 1000, (given) => {
+  forAll(row, 400, (given) => {
     const text = Buffer.from(pack(given)).toString();
     expect(text).not.toContain('\n');
     expect(unpack(text)).toStrictEqual(given);

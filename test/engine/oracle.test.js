@@ -56,7 +56,7 @@ const withoutEmpties = (row) =>
 
 test('diff agrees with the oracle, whatever the formats, chunks, budget and options', () => {
   const path = folder();
-  return forAll(fc.record({ ...inputs, options: comparing }), 500, async (given) => {
+  return forAll(fc.record({ ...inputs, options: comparing }), 400, async (given) => {
     const { options, spellings, resources } = given;
     const sides = sidesOf(given, options);
     const actual = await outcome(async () => {

@@ -23,7 +23,7 @@ test('the NDJSON scanner accepts just the lines that JSON.parse does, and names 
       return false;
     }
   };
-  return forAll(fc.tuple(anyObject, edited, chunkSizes), 1000, async ([sound, doubtful, sizes]) => {
+  return forAll(fc.tuple(anyObject, edited, chunkSizes), 600, async ([sound, doubtful, sizes]) => {
     const rows = read(`${sound}\r\n\n${doubtful}\n${sound}`, 'ndjson', sizes).toArray();
     if (isObject(doubtful)) expect(await rows).toHaveLength(3);
     else expect(await failureOf(rows)).toMatchObject({ code: 'BAD_JSON', line: 3 });

@@ -165,6 +165,14 @@ test.each([
   expect(await failureOf(use(rows))).toMatchObject({ code: 'CLOSED_EARLY' });
 });
 
+test.each([
+  ['rows where bytes belong', { format: 'csv', input: [{ id: 1 }] }, 'leave out "format"'],
+  ['text where rows belong', { input: ['id\n'] }, 'set "format"'],
+])('%s are an error that names the fix', async (_name, options, cure) => {
+  const error = await failureOf(sort({ key: 'id', ...options }));
+  expect(error).toMatchObject({ code: 'BAD_ROW', side: 'input', message: expect.stringContaining(cure) });
+});
+
 test('an operator whose inputs are all given does nothing before it is read', async () => {
   const op = diff({ key: 'id', before: readRows('no-such-file.csv'), after: [1] });
   await new Promise((resolve) => setTimeout(resolve, 20));
