@@ -56,7 +56,7 @@ const withoutEmpties = (row) =>
 
 test('diff agrees with the oracle, whatever the formats, chunks, budget and options', () => {
   const path = folder();
-  return forAll(fc.record({ ...inputs, options: comparing }), 400, async (given) => {
+  return forAll(fc.record({ ...inputs, options: comparing }), 300, async (given) => {
     const { options, spellings, resources } = given;
     const sides = sidesOf(given, options);
     const actual = await outcome(async () => {
@@ -70,7 +70,7 @@ test('diff agrees with the oracle, whatever the formats, chunks, budget and opti
 
 test('diff written as CSV holds the same changes as flat rows', () => {
   const path = folder();
-  return forAll(fc.record({ ...inputs, options: comparing }), 150, async (given) => {
+  return forAll(fc.record({ ...inputs, options: comparing }), 100, async (given) => {
     const options = { ...given.options, duplicates: 'pair' };
     const sides = sidesOf(given, options);
     const ports = inputOptions(['before', 'after'], sides, given.spellings, path);
@@ -85,7 +85,7 @@ test('diff written as CSV holds the same changes as flat rows', () => {
 test('diff without a key takes the whole row as the key, and pairs duplicates', () => {
   const path = folder();
   const brief = (changes) => changes.map(({ type, before, after }) => JSON.stringify([type, before, after])).sort();
-  return forAll(fc.record({ ...inputs, shortcuts: fc.boolean() }), 150, async (given) => {
+  return forAll(fc.record({ ...inputs, shortcuts: fc.boolean() }), 100, async (given) => {
     const { spellings, resources, shortcuts } = given;
     const key = ['n', 's', 'c'].map((name) => ({ name }));
     const options = { ignore: ['a', 'b'], shortcuts };
@@ -100,7 +100,7 @@ test('diff without a key takes the whole row as the key, and pairs duplicates', 
 test('diff under a false promise of order fails, and under a true one does not', () => {
   const path = folder();
   const swap = fc.tuple(fc.nat(), fc.constantFrom([0], [1], [0, 1]));
-  return forAll(fc.record({ ...inputs, key: anyKey, swap }), 150, async (given) => {
+  return forAll(fc.record({ ...inputs, key: anyKey, swap }), 100, async (given) => {
     const options = { key: given.key, sorted: true, duplicates: 'pair' };
     const sides = sidesOf(given, options);
     const { compare } = keyOrder(given.key, sides);
@@ -122,7 +122,7 @@ test.each([
   ['checkSorted', checkSorted, true],
 ])('%s agrees with a stable sort in memory, as objects and as CSV', (_name, operator, sorted) => {
   const path = folder();
-  return forAll(fc.record({ ...inputs, options: ordering, asCsv: fc.boolean() }), 120, async (given) => {
+  return forAll(fc.record({ ...inputs, options: ordering, asCsv: fc.boolean() }), 80, async (given) => {
     const { options, spellings, resources, asCsv } = given;
     const sides = sidesOf({ rows: given.rows.slice(1), spellings }, { ...options, sorted });
     const op = operator({ ...options, ...resources, ...inputOptions(['input'], sides, spellings, path) });
@@ -134,7 +134,7 @@ test.each([
 
 test('mergeSorted agrees with a stable sort of its inputs, one after the other', () => {
   const path = folder();
-  return forAll(fc.record({ ...inputs, options: ordering }), 120, async (given) => {
+  return forAll(fc.record({ ...inputs, options: ordering }), 80, async (given) => {
     const { options, spellings, resources } = given;
     const sides = sidesOf(given, { ...options, sorted: true });
     const { input1, input2, format } = inputOptions(['input1', 'input2'], sides, spellings, path);

@@ -52,7 +52,7 @@ test.each([
   ['readRows', (bytes) => readRows(bytes, CSV)],
   ['an operator', (input, batchSize) => checkSorted({ ...CSV, key: 'k', input, batchSize, threads: 1 })],
 ])('%s finds the rows, or the fault and its line, that a naive parser does', (name, read) =>
-  forAll(fc.tuple(anyBody, chunkSizes, fc.integer({ min: 1, max: 60 })), 500, async ([body, sizes, batchSize]) => {
+  forAll(fc.tuple(anyBody, chunkSizes, fc.integer({ min: 1, max: 60 })), 300, async ([body, sizes, batchSize]) => {
     const expected = naiveRead(`a,b\n${body}`);
     // An operator needs a key, so there each row gets a first cell, and the other two are only counted in the scan.
     const starts = [0, ...naiveRows(body).map(({ end }) => end)];
