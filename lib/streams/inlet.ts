@@ -46,6 +46,10 @@ export class Inlet {
     return this.#settings.highWaterMark;
   }
 
+  get holdsWriter(): boolean {
+    return this.#held !== undefined;
+  }
+
   /** `pipe` passes on neither an error nor an early close, so each source is watched. */
   attach(stream: Writable): void {
     stream.on('pipe', (from: Readable) => {
@@ -61,6 +65,7 @@ export class Inlet {
 
   /** Returns what stops the watch. */
   watch(from: Readable): () => void {
+    if (from.readableEnded) process.nextTick(() => this.#owner.fail(usedUp(this.name)));
     return finished(from, { writable: false }, (error) => {
       if (error) this.#owner.fail(error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? closedEarly(this.name) : error);
     });
@@ -70,8 +75,8 @@ export class Inlet {
     if (this.#written++ === 0) this.#connect();
     try {
       if (this.#adopted) throw this.#lateRows();
-      if (this.objectMode && (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array))
-        throw notARow(chunk);
+      if (this.#read) chunk = toBytes(chunk);
+      else if (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array) throw notARow(chunk);
       if (this.#overflows || !this.#backlog.isEmpty) {
         if (this.#overflow(chunk, callback)) return;
       }
@@ -195,6 +200,18 @@ export function closedEarly(side: string): RowdiffError {
   });
 }
 
+function usedUp(side: string): RowdiffError {
+  const problem = 'the stream had been read to its end before it came here. Make a new one for each use.';
+  return new RowdiffError('CLOSED_EARLY', problem, { side });
+}
+
+function toBytes(chunk: unknown): Uint8Array {
+  if (typeof chunk === 'string') return Buffer.from(chunk);
+  if (chunk instanceof Uint8Array) return chunk;
+  const cure = 'For rows, leave out "format", or set it for the other inputs only, by their names.';
+  throw new RowdiffError('BAD_ROW', `expected text or bytes, as "format" is set. ${cure}`);
+}
+
 function notARow(chunk: unknown): RowdiffError {
   const isText = typeof chunk === 'string' || chunk instanceof Uint8Array;
   const cure = isText
@@ -202,6 +219,6 @@ function notARow(chunk: unknown): RowdiffError {
     : 'Give each row as an object with a member for each column.';
   return new RowdiffError(
     'BAD_ROW',
-    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : `a ${typeof chunk}`}. ${cure}`,
+    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : typeof chunk}. ${cure}`,
   );
 }
