@@ -13,8 +13,10 @@ function report(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : FAILED;
     return;
   }
-  process.stderr.write(`rowdiff: ${printable(error instanceof RowdiffError ? error.message : causeOf(error))}\n`);
   process.exitCode = FAILED;
+  // A reader such as `head` has all that it wants.
+  if ((error as { cause?: NodeJS.ErrnoException }).cause?.code === 'EPIPE') return;
+  process.stderr.write(`rowdiff: ${printable(error instanceof RowdiffError ? error.message : causeOf(error))}\n`);
 }
 
 const program = new Command('rowdiff')

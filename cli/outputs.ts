@@ -24,7 +24,7 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
 
 /** Throws if an output is one of the inputs, or two outputs are one file. */
 export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly InputArgument[]): void {
-  const taken = new Map(inputs.map(({ path }) => [identify(path), 'an input']));
+  const taken = new Map(inputs.map(({ path }) => [identify(path === '-' ? '/dev/stdin' : path), 'an input']));
   for (const path of outputs) {
     const id = path === undefined ? undefined : identify(path);
     if (path === undefined || id === undefined) continue;

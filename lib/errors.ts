@@ -22,6 +22,7 @@ export type ErrorCode =
   | 'SPILL_FAILED'
   | 'THREAD_FAILED'
   | 'NOT_CONNECTED'
+  | 'DEADLOCK'
   | 'CLOSED_EARLY';
 
 export interface Place {

@@ -46,10 +46,9 @@ export class KeyWriter {
 
   /** Appends the whole key of a row. */
   writeRow(out: Page, row: object): void {
-    const { fields, restExcept } = this.plan;
+    const { fields } = this.plan;
     for (let part = 0; part < fields.length; part++) this.writeValue(out, part, getPath(row, fields[part].path));
-    if (restExcept) encodeValue(out, rest(row, restExcept));
-    this.finish(out);
+    this.finish(out, row);
   }
 
   writeValue(out: Page, part: number, given: unknown): void {
@@ -87,8 +86,10 @@ export class KeyWriter {
     return true;
   }
 
-  finish(out: Page): void {
-    const { nullMark } = this.plan;
+  /** `row` is needed only where it may have columns that the plan does not know. */
+  finish(out: Page, row?: object): void {
+    const { restExcept, nullMark } = this.plan;
+    if (restExcept) encodeValue(out, rest(row ?? {}, restExcept));
     if (nullMark !== undefined) out.appendByte(this.#hasNull ? nullMark : 0);
     this.#hasNull = false;
   }

@@ -69,9 +69,7 @@ export function oneSidedColumns(
   right: readonly string[],
 ): [string[], string[]] {
   if (left.length === 0 || right.length === 0) return [[], []];
-  const pairs = pairColumns(comparison, left, right).filter(
-    ({ name, isKey }) => !isKey && isCompared(comparison, name),
-  );
+  const pairs = pairColumns(comparison, left, right).filter(({ name }) => isCompared(comparison, name));
   const missingOn = (side: 'left' | 'right') => pairs.filter((pair) => pair[side] < 0).map(({ name }) => name);
   return [missingOn('right'), missingOn('left')];
 }
