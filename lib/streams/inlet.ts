@@ -8,6 +8,9 @@ import { type Fields, isObject } from '../values/fields.js';
 import { Backlog } from './backlog.js';
 import { type Callback, handovers, type PortOwner, type PortSettings } from './port.js';
 
+/** Rows that wait in a Writable's own buffer cost several times those in the queue, so the queue takes most. */
+const QUEUED_MARKS = 8;
+
 /** An input port: it queues what is written, and holds back the writer while the queue is full. */
 export class Inlet {
   readonly name: string;
@@ -19,6 +22,7 @@ export class Inlet {
   readonly #settings: PortSettings;
   /** Set for a port that takes bytes. */
   readonly #read: ReadOptions | undefined;
+  readonly #capacity: number;
   readonly #backlog: Backlog;
   readonly #changed = new Bell();
   #queue: object[] = [];
@@ -34,6 +38,7 @@ export class Inlet {
     this.#owner = owner;
     this.#settings = settings;
     this.#read = read;
+    this.#capacity = settings.highWaterMark * (read ? 1 : QUEUED_MARKS);
     this.#backlog = new Backlog(!read, settings);
     this.#overflows = settings.overflow;
   }
@@ -89,7 +94,7 @@ export class Inlet {
     this.#queue.push(chunk);
     this.#queued += this.objectMode ? 1 : (chunk as Buffer).length;
     this.#changed.ring();
-    if (this.#queued < this.highWaterMark || this.#overflows) callback();
+    if (this.#queued < this.#capacity || this.#overflows) callback();
     else this.#held = callback;
   };
 
@@ -149,7 +154,7 @@ export class Inlet {
 
   /** Returns false if there is room in the queue. */
   #overflow(chunk: object, callback: Callback): boolean {
-    if (this.#backlog.isEmpty && this.#queued < this.highWaterMark) {
+    if (this.#backlog.isEmpty && this.#queued < this.#capacity) {
       this.#backlog.check(chunk);
       return false;
     }
