@@ -1,10 +1,16 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
+import { splitEscaped } from '../lib/keys/spec.js';
 import { diff } from '../transforms/diff.js';
+import { flag } from '../transforms/flag.js';
+import { addCodingFlags } from './coding.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags, list } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
 import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
 import { summary } from './summary.js';
+
+/** Any of these asks for flagged rows in place of events, in every format. */
+const FLAGGING = ['preset', 'column', 'codes', 'prefer', 'returnFields', 'select'];
 
 export function addDiff(program: Command): void {
   const command = program
@@ -18,6 +24,7 @@ export function addDiff(program: Command): void {
     .optionsGroup('Output:')
     .option('-o, --output <file>', 'where the changes go, in the format of its extension (default: standard output)')
     .option('--include <types>', 'which of added, removed, changed and identical to write', list)
+    .option('--limit <count>', 'write only the first so many rows; all are still compared and counted', Number)
     .option('--stats <file>', 'write the counts as JSON')
     .action(run);
   addMatchFlags(command, 'error (default), first, last or pair').option(
@@ -25,6 +32,14 @@ export function addDiff(program: Command): void {
     'a key with a null matches nothing',
   );
   addCompareFlags(command);
+  addCodingFlags(command)
+    .option('--prefer <side>', 'whose values a matched row has: after (default) or before')
+    .option('--return-fields <columns>', 'columns of before to add', list)
+    .option(
+      '--select <columns>',
+      'the only columns to write, as in id,old=before.price,new=after.price',
+      (text, earlier: string[] = []) => [...earlier, ...splitEscaped(text, ',')],
+    );
   addReadFlags(command, ['before', 'after']);
   addResourceFlags(command);
   addExamples(
@@ -32,6 +47,7 @@ export function addDiff(program: Command): void {
     'old.csv new.csv --key id',
     'old.csv new.ndjson --key region,sku --ignore updated_at -o changes.ndjson',
     'old.csv new.csv --key id:number --sorted --tolerance price:0.01 --stats counts.json',
+    'old.csv new.csv --key id --preset hop -o flagged.csv',
   );
 }
 
@@ -39,7 +55,8 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   const inputs = inputArguments({ before: beforePath, after: afterPath }, flags);
   const [before, after] = inputs;
   refuseOverwrite([flags.output, flags.stats], inputs);
-  const changes = diff({ ...operatorOptions(flags), before: before.rows, after: after.rows });
+  const options = { ...operatorOptions(flags), before: before.rows, after: after.rows };
+  const changes = FLAGGING.some((name) => flags[name] !== undefined) ? flag(options) : diff(options);
   const { stats } = changes;
   await withStats(flags.stats, stats, () => pipeline(changes, rowOutput(flags.output, before, flags)));
   process.stderr.write(summary(stats));

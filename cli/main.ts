@@ -2,7 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import { causeOf, printable, RowdiffError } from '../lib/errors.js';
 import packageJson from '../package.json' with { type: 'json' };
+import { addApply } from './apply.js';
 import { addDiff } from './diff.js';
+import { addIntersect } from './intersect.js';
+import { addPartition } from './partition.js';
 import { addSort } from './sort.js';
 
 const FAILED = 2;
@@ -23,7 +26,7 @@ const program = new Command('rowdiff')
   .showHelpAfterError('Add --help to see the options and some examples.')
   .addHelpText('after', '\nExample:\n  rowdiff diff old.csv new.csv --key id -o changes.csv')
   .exitOverride();
-for (const add of [addDiff, addSort]) add(program);
+for (const add of [addDiff, addIntersect, addApply, addSort, addPartition]) add(program);
 
 // Exit 1 means "different", so no failure may end the process in Node's own way.
 process.on('uncaughtException', (error) => {

@@ -1,15 +1,16 @@
 import type { Writable } from 'node:stream';
 import { type ChangeHandler, compareInputs, type DiffStats, emptyStats } from '../lib/engine/comparing.js';
 import { Engine } from '../lib/engine/engine.js';
-import { FlatRows } from '../lib/engine/flat-rows.js';
+import { FlatRows, type FlatShape } from '../lib/engine/flat-rows.js';
 import type { CompareOptions } from '../lib/engine/options.js';
 import type { Output } from '../lib/engine/output.js';
-import { checkOptions, nameList } from '../lib/engine/settings.js';
+import { checkOptions, nameList, positiveInteger } from '../lib/engine/settings.js';
 import { oneOf } from '../lib/errors.js';
 import { Operator } from '../lib/streams/operator.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';
-import { CHANGE_COLUMN, CHANGE_TYPES, type Change, type ChangeType } from '../lib/values/change.js';
+import { CHANGE_TYPES, type Change, type ChangeType } from '../lib/values/change.js';
 import type { Fields } from '../lib/values/fields.js';
+import { checkCoding } from '../lib/values/presets.js';
 
 export interface DiffOptions<Before = Fields, After = Before>
   extends CompareOptions,
@@ -18,19 +19,27 @@ export interface DiffOptions<Before = Fields, After = Before>
   after?: Rows<After>;
   /** The types of change to put out. By default all but `identical`. All are counted. */
   include?: readonly ChangeType[];
+  /** The most rows to put out. The inputs are still read to their ends, and all is counted. */
+  limit?: number;
 }
 
-const CODES = { added: 'added', removed: 'removed', changed: 'changed', identical: 'identical' };
-
-export class Diff<Before = Fields, After = Before> extends Operator<Change<Before, After>> {
+/** What `diff` and `flag` share: they differ in what they make of a change. */
+export class Comparing<Row> extends Operator<Row> {
   /** Complete once the output has ended. */
   readonly stats: DiffStats;
 
-  constructor(options: DiffOptions<Before, After>) {
+  /** `shapeFor` gives the shape of flat rows, or undefined for events. */
+  constructor(
+    options: DiffOptions<unknown>,
+    keepsIdentical: boolean,
+    shapeFor: (output: Output) => FlatShape | undefined,
+  ) {
     const stats = emptyStats();
-    const include = nameList('include', options.include ?? ['added', 'removed', 'changed']).map((type) =>
+    const usual = CHANGE_TYPES.filter((type) => keepsIdentical || type !== 'identical');
+    const include = nameList('include', options.include ?? usual).map((type) =>
       oneOf('An item of "include"', type, CHANGE_TYPES),
     );
+    const limited = limiter(options.limit);
     const settings = {
       ...checkOptions(options, ['error', 'first', 'last', 'pair']),
       dropsIdentical: !include.includes('identical'),
@@ -43,14 +52,13 @@ export class Diff<Before = Fields, After = Before> extends Operator<Change<Befor
       async run(opened, [output], scope) {
         const engine = new Engine(opened, settings, [output], scope);
         await engine.start();
-        const flat = output.encoder?.tabular
-          ? new FlatRows(engine, output, { column: CHANGE_COLUMN, codeFirst: true, codes: CODES })
-          : undefined;
+        const shape = shapeFor(output);
+        const flat = shape && new FlatRows(engine, output, shape);
         const handlerOf = (type: ChangeType) =>
-          flat?.handler(type) ?? eventHandler(engine, output, type, settings.duplicates === 'pair');
-        flat?.declare();
+          limited(flat?.handler(type) ?? eventHandler(engine, output, type, settings.duplicates === 'pair'));
+        flat?.declare(engine.knowsColumns);
         await compareInputs(engine, stats, Object.fromEntries(include.map((type) => [type, handlerOf(type)])));
-        flat?.declare();
+        flat?.declare(true);
       },
     });
     this.stats = stats;
@@ -60,6 +68,17 @@ export class Diff<Before = Fields, After = Before> extends Operator<Change<Befor
   get after(): Writable {
     return this.port('after');
   }
+}
+
+export type Diff<Before = Fields, After = Before> = Comparing<Change<Before, After>>;
+
+/** Returns what makes handlers share one allowance of rows. */
+function limiter(limit: number | undefined): (handler: ChangeHandler) => ChangeHandler {
+  if (limit === undefined) return (handler) => handler;
+  let left = limit === 0 ? 0 : positiveInteger('limit', limit);
+  return (handler) => (before, after, occurrence, columns) => {
+    if (left-- > 0) handler(before, after, occurrence, columns);
+  };
 }
 
 function eventHandler({ sides }: Engine, output: Output, type: ChangeType, counts: boolean): ChangeHandler {
@@ -77,5 +96,5 @@ function eventHandler({ sides }: Engine, output: Output, type: ChangeType, count
 export function diff<Before extends object = Fields, After extends object = Before>(
   options: DiffOptions<Before, After> = {},
 ): Diff<Before, After> {
-  return new Diff(options);
+  return new Comparing(options, false, ({ encoder }) => (encoder?.tabular ? checkCoding({}) : undefined));
 }

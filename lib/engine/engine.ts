@@ -19,18 +19,28 @@ import { type Feed, knownSize, sizeOf, type Work } from './work.js';
 
 const STEPS_PER_SLICE = 512;
 
+/** All that the engine needs of an output. */
+export type Pace = Pick<Output, 'isFull' | 'settle'>;
+
 /** Brings an operator's inputs into key order, and runs its steps as fast as its outputs allow. */
 export class Engine {
   readonly plan: Plan;
   readonly sides: Side[];
   /** For each input, its rows in key order. Set by `start`. */
   cursors: OrderedCursor[] = [];
+  /** Each side's columns that are known before the first row goes out, however it is chunked. Set by `start`. */
+  firstColumns: readonly (readonly string[])[];
   readonly #work: Work;
-  readonly #outputs: readonly Output[];
+  readonly #outputs: readonly Pace[];
   #feeds: Feed[] = [];
 
-  constructor(opened: readonly Opened[], settings: Settings, outputs: readonly Output[], scope: Scope) {
-    const plan = makePlan(opened, settings);
+  constructor(
+    opened: readonly Opened[],
+    settings: Settings,
+    outputs: readonly Pace[],
+    scope: Scope,
+    plan = makePlan(opened, settings),
+  ) {
     const inputs = opened.map(({ input }) => input);
     const room = settings.memory / 2;
     // Memory that cannot hold all of it is better left to the system's file cache.
@@ -40,6 +50,7 @@ export class Engine {
     scope.defer(() => pool.close());
     for (const input of inputs) pool.expect(sizeOf(input) ?? 0);
     this.plan = plan;
+    this.firstColumns = opened.map(({ names }) => names);
     this.sides = plan.sides.map((side) => new Side(side, settings.codec));
     this.#work = { settings, plan, inputs, sides: this.sides, pool, store, scope, dropped: 0 };
     this.#outputs = outputs;
@@ -66,9 +77,18 @@ export class Engine {
     if (sorted) this.#feeds = streamInputs(work);
     let cursors: Cursor[] = sorted ? this.#feeds : await sortInputs(work);
     if (sharedColumns && !this.knowsColumns) cursors = await this.#holdFeeds();
-    if (this.knowsColumns) this.#checkColumns();
+    if (this.knowsColumns) {
+      this.#checkColumns();
+      this.firstColumns = this.columns;
+    }
     if (sharedColumns) ignoreOneSided(this.plan.comparison, this.columns[0], this.columns[1]);
     this.cursors = cursors.map((cursor, side) => new OrderedCursor(cursor, this.sides[side], duplicates));
+  }
+
+  /** In place of `start`: for each input, its rows in the order in which they come. */
+  stream(): Cursor[] {
+    this.#feeds = streamInputs(this.#work);
+    return this.#feeds;
   }
 
   /** Merges two inputs. */

@@ -4,12 +4,13 @@ import { type Run, RunCursor, RunWriter } from '../sort/run.js';
 import { rowPacker } from './packer.js';
 import type { Work } from './work.js';
 
-/** The right rows of one key. The first is only copied, as most keys have no other; the rest may go to disk. */
+/** The right rows of one key. Most keys have only one, which its cursor keeps valid; any others may go to disk. */
 export class SpillingGroup implements Group {
   readonly #work: Work;
-  readonly #first = new Row();
+  readonly #copy = new Row();
   readonly #writer: RunWriter;
   readonly #packRow: (row: Row) => Row;
+  #first = this.#copy;
   #count = 0;
   #others: Run | undefined;
 
@@ -30,8 +31,15 @@ export class SpillingGroup implements Group {
   }
 
   add(row: Row): void {
-    if (this.#count++ === 0) this.#first.keep(row);
-    else this.#writer.add(this.#packRow(row));
+    if (++this.#count === 1) {
+      this.#first = row;
+      return;
+    }
+    if (this.#count === 2) {
+      this.#copy.keep(this.#first);
+      this.#first = this.#copy;
+    }
+    this.#writer.add(this.#packRow(row));
   }
 
   replay(): Cursor {

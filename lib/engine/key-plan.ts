@@ -3,6 +3,7 @@ import { SAMPLE_ROWS } from '../formats/sample.js';
 import type { KeyField, KeyPlan } from '../keys/key.js';
 import type { KeyPart } from '../keys/spec.js';
 import { type Comparison, ignoreOneSided, isCompared, pairColumns, ruleOf } from '../merge/columns.js';
+import { isChange } from '../values/change.js';
 import { type Fields, getField, getPath } from '../values/fields.js';
 import { type Kind, kindOf } from '../values/kind.js';
 import { createNaming, identity, nameFinder, unknownColumn } from '../values/names.js';
@@ -12,12 +13,20 @@ import type { Settings } from './settings.js';
 
 type Finder = (name: string) => number;
 
+export interface KeyedInput extends Opened {
+  /** Its keys may mix text and typed values. As with untyped text, all are then read as the first kind seen. */
+  mixesKinds?: boolean;
+}
+
 /** Says when the sample of a typed input is enough: once it shows a value for each part of the key. */
 export function keySampleTest({ key }: Settings, side: number, allTyped: boolean): (row: Fields) => boolean {
   // Untyped text has to be read as the type of each column of the other side, and any may start with nulls.
   if (!key) return () => allTyped;
   let unseen = key;
   return (row) => {
+    // An event holds its key's columns further in, where `apply` looks for itself.
+    if (side > 0 && isChange(row) && key.every((part) => !Object.hasOwn(row, nameOn(part, side).split('.')[0])))
+      return true;
     const names = Object.keys(row);
     const find = nameFinder(createNaming(true, [names]), names);
     unseen = unseen.filter((part) => kindOf(getPath(row, pathIn(names, find, part, side) ?? [''])) === 'null');
@@ -26,7 +35,7 @@ export function keySampleTest({ key }: Settings, side: number, allTyped: boolean
 }
 
 /** Fits the key to each input, and notes its columns in `comparison`. */
-export function planKeys(opened: readonly Opened[], settings: Settings, comparison: Comparison): KeyPlan[] {
+export function planKeys(opened: readonly KeyedInput[], settings: Settings, comparison: Comparison): KeyPlan[] {
   const parts = settings.key ?? wholeRow(opened, settings, comparison);
   const finders = opened.map(({ names }) => nameFinder(comparison.naming, names));
   const plans = opened.map((_, side): KeyPlan => ({ fields: [], nullMark: settings.equalNull ? undefined : side + 1 }));
@@ -68,7 +77,7 @@ function refuseMissing({ input, names, sample, place }: Opened, part: KeyPart, s
 function fitPart(
   part: KeyPart,
   paths: (readonly string[])[],
-  opened: readonly Opened[],
+  opened: readonly KeyedInput[],
   settings: Settings,
   comparison: Comparison,
 ): KeyField[] {
@@ -76,7 +85,7 @@ function fitPart(
   const rule = ruleOf(comparison, part.names.find((name) => rules.has(identity(naming, name))) ?? part.names[0]);
   const kinds = opened.map(({ sample }, side) => firstKind(sample, paths[side]));
   const firstSeen = kinds.find((kind) => kind !== undefined);
-  const coerces = opened.some(({ input }) => !input.typed);
+  const coerces = opened.some(({ input, mixesKinds }) => mixesKinds || !input.typed);
   const type = part.type ?? rule.left.type ?? (coerces ? typeFor(firstSeen ?? 'text') : undefined);
   const kind = type === undefined && settings.key ? firstSeen : undefined;
   const clash = kinds.findIndex((other) => kind && other && other !== kind);

@@ -3,7 +3,7 @@ import { CHANGE_TYPES, type Change, type ChangeType, isChange } from './change.j
 import { type Fields, getField, setField } from './fields.js';
 import { toText } from './json.js';
 import { type Note, revive } from './notes.js';
-import type { Coding } from './presets.js';
+import type { Codes, Coding } from './presets.js';
 
 /** A flagged row without its code. It is before's row if it was removed, and after's otherwise. */
 export interface FlatChange {
@@ -14,10 +14,14 @@ export interface FlatChange {
 /** Tells what a row of a change file or stream stands for: a Change event, or a row flagged under one coding. */
 export class ChangeReader {
   readonly column: string;
+  readonly codes: Codes;
+  readonly codeFirst: boolean;
   readonly #types = new Map<string, ChangeType>();
 
-  constructor({ column, codes }: Coding) {
+  constructor({ column, codes, codeFirst }: Coding) {
     this.column = column;
+    this.codes = codes;
+    this.codeFirst = codeFirst;
     for (const type of CHANGE_TYPES) {
       const code = String(codes[type]);
       const other = this.#types.get(code);

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { apply } from '../transforms/apply.js';
+import { addCodingFlags } from './coding.js';
+import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
+import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
+import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { allPipelines, countLine, refuseSharedStdout } from './pipelines.js';
+
+export function addApply(program: Command): void {
+  const command = program
+    .command('apply')
+    .summary('apply the changes that diff wrote')
+    .description('Apply changes to the rows of before, and write those of after. Give it the options of the diff.')
+    .argument('<before>', 'a file, or - for standard input')
+    .argument('<changes>', 'change events or flagged rows, likewise')
+    .option('--reverse', 'undo the events: the first input is then the after side')
+    .optionsGroup('Output:')
+    .option('-o, --output <file>', 'where the rows go, which may be the first input (default: standard output)')
+    .option('--rejects <file>', 'write changes that do not fit here, with the reason, in place of failing')
+    .option('--stats <file>', 'write the counts as JSON')
+    .action(run);
+  addMatchFlags(command, 'error (default), first, last or pair');
+  addCompareFlags(command);
+  addCodingFlags(command);
+  addReadFlags(command, ['before', 'changes']);
+  addResourceFlags(command);
+  addExamples(
+    command,
+    'old.csv changes.ndjson --key id -o new.csv',
+    'new.csv changes.ndjson --key id --reverse -o old.csv',
+    'stock.csv captured.csv --key sku --preset datastage-capture --rejects misfits.csv -o stock.csv',
+  );
+}
+
+async function run(beforePath: string, changesPath: string, flags: Flags): Promise<void> {
+  const inputs = inputArguments({ before: beforePath, changes: changesPath }, flags);
+  const [before, changes] = inputs;
+  const rejects = flags.rejects !== undefined;
+  if (rejects) refuseSharedStdout([flags.output, flags.rejects]);
+  refuseOverwrite([flags.rejects, flags.stats], inputs);
+  refuseOverwrite([flags.output, flags.rejects, flags.stats], [changes]);
+  const rows = apply({ ...operatorOptions(flags), before: before.rows, changes: changes.rows, rejects });
+  await withStats(flags.stats, rows.stats, () =>
+    allPipelines([
+      [rows, rowOutput(flags.output, before, flags)],
+      ...(rows.rejects ? [[rows.rejects, rowOutput(flags.rejects, changes, flags)] as const] : []),
+    ]),
+  );
+  const { added, removed, changed, rejected } = rows.stats;
+  process.stderr.write(countLine({ added, removed, changed, ...(rejects && { rejected }) }));
+}

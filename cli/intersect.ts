@@ -1,0 +1,63 @@
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import { INTERSECT_OUTPUTS } from '../lib/engine/intersecting.js';
+import { mergeRows } from '../lib/engine/merge-rows.js';
+import { badOption, causeOf, quote } from '../lib/errors.js';
+import { intersect, type PairTransform } from '../transforms/intersect.js';
+import { addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
+import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
+import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { allPipelines, countLine, refuseSharedStdout } from './pipelines.js';
+
+export function addIntersect(program: Command): void {
+  const command = program
+    .command('intersect')
+    .summary('split two inputs into matched and unmatched rows')
+    .description('Split two inputs by key into matched pairs, rows only in A and rows only in B.')
+    .argument('<a>', 'a file, or - for standard input')
+    .argument('<b>', 'likewise')
+    .optionsGroup('Output (a file, or - for standard output):')
+    .option('--both <file>', 'the matched pairs (default, if no output is named: standard output)')
+    .option('--only-a <file>', 'the rows of A that have no match')
+    .option('--only-b <file>', 'the rows of B that have no match')
+    .option('--transform <file>', 'a module whose default export makes the row for a pair (default: merge the two)')
+    .option('--stats <file>', 'write the counts as JSON')
+    .action(run);
+  addMatchFlags(command, 'cross (default), error, first, last or pair').option(
+    '--no-equal-null',
+    'a key with a null matches nothing',
+  );
+  addReadFlags(command, ['a', 'b']);
+  addResourceFlags(command);
+  addExamples(
+    command,
+    'customers.csv orders.csv --key id=customer_id --both matched.csv --only-a idle.csv --only-b orphans.csv',
+    'a.csv b.ndjson --key sku --duplicates first --transform pair.mjs',
+  );
+}
+
+async function run(aPath: string, bPath: string, flags: Flags): Promise<void> {
+  const inputs = inputArguments({ a: aPath, b: bPath }, flags);
+  const [a, b] = inputs;
+  const named = INTERSECT_OUTPUTS.filter((name) => flags[name] !== undefined);
+  const outputs = named.length > 0 ? named : (['both'] as const);
+  const paths = outputs.map((name) => flags[name]);
+  refuseSharedStdout(paths);
+  refuseOverwrite([...paths, flags.stats], flags.transform ? [...inputs, { ...a, path: flags.transform }] : inputs);
+  const transform = flags.transform === undefined ? mergeRows : await loadTransform(flags.transform);
+  const operator = intersect({ ...operatorOptions(flags), a: a.rows, b: b.rows, outputs, transform });
+  const { stats } = operator;
+  await withStats(flags.stats, stats, () =>
+    allPipelines(outputs.map((name) => [operator[name], rowOutput(flags[name], a, flags)])),
+  );
+  process.stderr.write(countLine({ matched: stats.both, 'only in a': stats.onlyA, 'only in b': stats.onlyB }));
+}
+
+async function loadTransform(path: string): Promise<PairTransform> {
+  const cure = 'Give a module such as: export default (a, b) => ({ ...b, ...a });';
+  const module = await import(pathToFileURL(path).href).catch((error) => {
+    throw badOption(`the transform ${quote(path)} cannot be loaded: ${causeOf(error)}. ${cure}`);
+  });
+  if (typeof module.default === 'function') return module.default;
+  throw badOption(`the default export of ${quote(path)} is not a function. ${cure}`);
+}

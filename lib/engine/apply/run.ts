@@ -1,0 +1,91 @@
+import type { Codec } from '../../batch/pack.js';
+import { locate } from '../../errors.js';
+import { ruleOf } from '../../merge/columns.js';
+import type { Scope } from '../../scope.js';
+import { Engine } from '../engine.js';
+import type { Output } from '../output.js';
+import { makePlan, type Opened } from '../plan.js';
+import type { Settings } from '../settings.js';
+import { Applier, type ApplyStats } from './applier.js';
+import { type ChangeInput, delimitedChanges, objectChanges } from './change-input.js';
+import type { EditRules } from './edits.js';
+import { Renaming } from './renaming.js';
+import { cellPutter, objectPutter, rejecter } from './results.js';
+import { exampleValues, retyper } from './retyping.js';
+
+export interface ApplyJob extends EditRules {
+  settings: Settings;
+  stats: ApplyStats;
+  /** The user's codec, made to store events too. */
+  codec?: Codec<string>;
+}
+
+export async function applyChanges(
+  [before, given]: readonly Opened[],
+  [output, rejects]: readonly Output[],
+  job: ApplyJob,
+  scope: Scope,
+): Promise<void> {
+  const { settings, reader } = job;
+  const renaming = new Renaming(
+    before.names,
+    Number(job.reverse),
+    settings.key,
+    before.input.stored || given.input.stored,
+  );
+  const changes = await openChanges(given, job, renaming, !before.input.typed);
+  const opened = [before, changes.opened];
+  const plan = makePlan(opened, { ...settings, key: renaming.key, sharedColumns: false });
+  changes.fitKey(plan.sides[1].key);
+  const { comparison } = plan;
+  const keyNames = renaming.key?.map(({ names }) => names[0]) ?? [];
+  const hasType = (name: string) =>
+    ruleOf(comparison, name).left.type !== undefined || renaming.key?.[keyNames.indexOf(name)]?.type !== undefined;
+  // Typed changes hold text only where the diff's other side was untyped, and only keys must then be made alike.
+  const asText = given.input.typed ? keyNames.filter((name) => !hasType(name)) : changes.opened.names;
+  const examples = await exampleValues(before, before.input.typed ? asText : []).catch((error) =>
+    Promise.reject(locate(error, before.place)),
+  );
+
+  const engine = new Engine(
+    opened,
+    { ...settings, ...NOTHING_NAMED, codec: job.codec && changes.codecFor(job.codec) },
+    rejects ? [output, rejects] : [output],
+    scope,
+    plan,
+  );
+  await engine.start();
+  const [rows, changeSide] = engine.sides;
+  const applier = new Applier(engine, output, {
+    ...job,
+    keyed: settings.key !== undefined,
+    sharedColumns: settings.sharedColumns,
+    changes,
+    put:
+      changeSide.cells && !rows.typed
+        ? cellPutter(engine, output, reader.column)
+        : objectPutter(engine, output, changes, retyper(examples, hasType)),
+    reject: rejects && rejecter(changeSide, rejects, changes, reader),
+  });
+  const { knowsColumns } = engine;
+  output.encoder?.declare(knowsColumns ? [...rows.seen, ...changes.columns] : before.names, knowsColumns);
+  await engine.drive(() => applier.step());
+  output.encoder?.declare([...rows.seen, ...changes.columns], false);
+}
+
+/** The plan holds these. The engine must not look for their columns, which only unchanged rows of after may have. */
+const NOTHING_NAMED = { compare: undefined, ignore: [], types: new Map(), tolerances: new Map(), sharedColumns: false };
+
+async function openChanges(
+  given: Opened,
+  rules: EditRules,
+  renaming: Renaming,
+  givesKeyType: boolean,
+): Promise<ChangeInput> {
+  try {
+    if (given.input.layout.kind === 'delimited') return delimitedChanges(given, rules, renaming);
+    return await objectChanges(given, rules, renaming, givesKeyType);
+  } catch (error) {
+    throw locate(error, given.place);
+  }
+}
