@@ -70,13 +70,13 @@ export class Engine {
     return this.#feeds.length === 0 || this.sides.every(({ columns }) => columns);
   }
 
-  /** Unless the inputs are sorted, this reads them to their ends. */
-  async start(): Promise<void> {
+  /** Unless the inputs are sorted, this reads them to their ends. So it does if it must, to know all `columns`. */
+  async start(needsColumns = this.#work.settings.sharedColumns): Promise<void> {
     const work = this.#work;
     const { sorted, sharedColumns, duplicates } = work.settings;
     if (sorted) this.#feeds = streamInputs(work);
     let cursors: Cursor[] = sorted ? this.#feeds : await sortInputs(work);
-    if (sharedColumns && !this.knowsColumns) cursors = await this.#holdFeeds();
+    if (needsColumns && !this.knowsColumns) cursors = await this.#holdFeeds();
     if (this.knowsColumns) {
       this.#checkColumns();
       this.firstColumns = this.columns;

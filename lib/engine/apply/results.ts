@@ -11,15 +11,14 @@ import type { Applying } from './applier.js';
 import type { ChangeInput } from './change-input.js';
 
 /** Puts out flagged rows of delimited text among untyped rows, cell by cell. */
-export function cellPutter({ sides }: Engine, output: Output, codeColumn: string): Applying['put'] {
+export function cellPutter({ sides }: Engine, output: Output, isWanted: (column: string) => boolean): Applying['put'] {
   const mapping =
     (hasOld: boolean): Mapping =>
     (old, change) => {
       const columns = new Map<string, OutputColumn>(
         old.map((name, index) => [name, hasOld ? { name, side: 0, index } : { name, value: null }]),
       );
-      for (const [index, name] of change.entries())
-        if (name !== codeColumn) columns.set(name, { name, side: 1, index });
+      for (const [index, name] of change.entries()) if (isWanted(name)) columns.set(name, { name, side: 1, index });
       return [...columns.values()];
     };
   const [add, replace] = [false, true].map((hasOld) => rowEmitter(output, sides, mapping(hasOld)));
@@ -31,12 +30,16 @@ export function objectPutter(
   { sides, plan }: Engine,
   output: Output,
   changes: ChangeInput,
+  isWanted: (column: string) => boolean,
   retype: (row: Fields, old?: Fields) => Fields,
 ): Applying['put'] {
   const identify = (name: string) => identity(plan.comparison.naming, name);
   return (oldRow, change, edit = changes.editOf(sides[1], change)) => {
     const old = oldRow && sides[0].decode(oldRow);
-    const row = retype(edit.row, old);
+    const wanted = Object.keys(edit.row).every(isWanted)
+      ? edit.row
+      : Object.fromEntries(Object.entries(edit.row).filter(([name]) => isWanted(name)));
+    const row = retype(wanted, old);
     let result = row;
     for (const name in old) {
       if (Object.hasOwn(row, name) || kindOf(old[name]) === 'null') continue;

@@ -54,8 +54,11 @@ export async function applyChanges(
     scope,
     plan,
   );
-  await engine.start();
+  await engine.start(settings.sharedColumns && !before.input.columns);
   const [rows, changeSide] = engine.sides;
+  // A column that only after has would be shared, and so compared, once a change had brought it in.
+  const isWanted = (name: string) => !settings.sharedColumns || rows.seen.size === 0 || rows.seen.has(name);
+  const columns = () => [...rows.seen, ...[...changes.columns].filter(isWanted)];
   const applier = new Applier(engine, output, {
     ...job,
     keyed: settings.key !== undefined,
@@ -63,14 +66,14 @@ export async function applyChanges(
     changes,
     put:
       changeSide.cells && !rows.typed
-        ? cellPutter(engine, output, reader.column)
-        : objectPutter(engine, output, changes, retyper(examples, hasType)),
+        ? cellPutter(engine, output, (name) => name !== reader.column && isWanted(name))
+        : objectPutter(engine, output, changes, isWanted, retyper(examples, hasType)),
     reject: rejects && rejecter(changeSide, rejects, changes, reader),
   });
   const { knowsColumns } = engine;
-  output.encoder?.declare(knowsColumns ? [...rows.seen, ...changes.columns] : before.names, knowsColumns);
+  output.encoder?.declare(knowsColumns ? columns() : before.names, knowsColumns);
   await engine.drive(() => applier.step());
-  output.encoder?.declare([...rows.seen, ...changes.columns], false);
+  output.encoder?.declare(columns(), false);
 }
 
 /** The plan holds these. The engine must not look for their columns, which only unchanged rows of after may have. */

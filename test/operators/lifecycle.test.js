@@ -1,0 +1,35 @@
+import { setImmediate } from 'node:timers/promises';
+import { apply, flag, intersect, mergeRows, partition } from '../../index.ts';
+import { describeLifecycle } from '../support/lifecycle.js';
+
+/** Every other key is on both sides. */
+const halfShared = (input, index) => ({ id: 3 * index + (index % 2 && ['a', 'before'].includes(input) ? 1 : 0) });
+
+for (const sorted of [true, false]) {
+  const order = sorted ? 'sorted' : 'unsorted';
+
+  describeLifecycle(`${order} flag`, {
+    create: (options) => flag({ key: 'id', sorted, preset: 'hop', ...options }),
+    inputs: ['before', 'after'],
+    row: halfShared,
+    streams: sorted,
+  });
+
+  const outputs = ['both', 'onlyA', 'onlyB'];
+  const transform = sorted ? (a) => setImmediate(a) : mergeRows;
+  describeLifecycle(`${order} intersect`, {
+    create: (options) => intersect({ key: 'id', sorted, outputs, transform, ...options }),
+    inputs: ['a', 'b'],
+    outputs,
+    row: halfShared,
+    streams: sorted,
+  });
+
+  describeLifecycle(`${order} apply`, {
+    create: (options) => apply({ key: 'id', sorted, rejects: true, ...options }),
+    inputs: ['before', 'changes'],
+    outputs: ['output', 'rejects'],
+    row: (input, index) => ({ ...halfShared(input, index), ...(input === 'changes' && { _change: 'changed' }) }),
+    streams: sorted,
+  });
+}
