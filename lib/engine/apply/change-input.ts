@@ -72,10 +72,10 @@ export async function objectChanges(
   let count = 0;
 
   function keyed(source: Fields): Fields {
-    const { row, occurrence } = toEdit(source, rules, renaming);
+    const { row, expected = row, occurrence } = toEdit(source, rules, renaming);
     if (rowNames.names !== rowNames.of(row)) for (const name of rowNames.names) columns.add(name);
     const keys: Fields = { [CARGO]: { source, occurrence } satisfies Cargo };
-    for (const name of keyColumns ?? rowNames.names) setField(keys, name, getField(row, name));
+    for (const name of keyColumns ?? Object.keys(expected)) setField(keys, name, getField(expected, name));
     return keys;
   }
 
