@@ -25,9 +25,9 @@ export class Page {
     this.length = length;
   }
 
-  static allocate(capacity = 240): Page {
+  static allocate(capacity = 240, shared = capacity >= SHARED_FROM): Page {
     const size = capacity + SLACK;
-    return new Page({ buffer: size < SHARED_FROM ? new ArrayBuffer(size) : new SharedArrayBuffer(size), length: 0 });
+    return new Page({ buffer: shared ? new SharedArrayBuffer(size) : new ArrayBuffer(size), length: 0 });
   }
 
   span(length = this.length): Span {
@@ -44,7 +44,7 @@ export class Page {
   }
 
   #grow(capacity: number): void {
-    const larger = Page.allocate(capacity);
+    const larger = Page.allocate(capacity, capacity >= SHARED_FROM || this.bytes.buffer instanceof SharedArrayBuffer);
     larger.appendBytes(this.used());
     ({ bytes: this.bytes, view: this.view, capacity: this.capacity } = larger);
   }
@@ -74,7 +74,7 @@ export class Page {
   }
 }
 
-// The next two move eight bytes at a time as doubles. That is exact for valid UTF-8, in which no eight bytes
+// These move eight bytes at a time as doubles. That is exact for valid UTF-8, in which no eight bytes
 // spell a little-endian NaN or -0.
 
 /** Copies valid UTF-8 to `at`, where there must be room, and returns the end of the copy. */
@@ -112,4 +112,19 @@ export function sameText(a: Page, aStart: number, b: Page, bStart: number, lengt
     if (x.getFloat64(aStart + offset, true) !== y.getFloat64(bStart + offset, true)) return false;
   }
   return x.getFloat64(aStart + last, true) === y.getFloat64(bStart + last, true);
+}
+
+/** How many bytes two stretches of valid UTF-8 have in common at their starts, up to `most`. */
+export function commonLength(a: Page, aStart: number, b: Page, bStart: number, most: number): number {
+  const x = a.view;
+  const y = b.view;
+  let length = 0;
+  for (const last = most - 16; length <= last; length = (length + 16) | 0) {
+    const left = (aStart + length) | 0;
+    const right = (bStart + length) | 0;
+    if (x.getFloat64(left, true) !== y.getFloat64(right, true)) break;
+    if (x.getFloat64((left + 8) | 0, true) !== y.getFloat64((right + 8) | 0, true)) break;
+  }
+  while (length < most && x.getUint8(aStart + length) === y.getUint8(bStart + length)) length++;
+  return length;
 }
