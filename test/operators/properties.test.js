@@ -107,6 +107,9 @@ test('before with its changes applied equals after, through each format, and eve
       // Text cannot tell 1 from "1", so between typed sides only events hold every change.
       const isFlat = format in DELIMITERS;
       fc.pre(!isFlat || (options.duplicates !== 'pair' && !sides.every(({ typed }) => typed)));
+      // Against text, "" and null are one key. Applied to the typed side alone, they are two.
+      const hasBoth = ({ rows }) => ['', null].every((key) => rows.some(({ s }) => s === key));
+      fc.pre(sides[0].typed === sides[1].typed || !options.key?.some(({ name }) => name === 's') || !sides.some(hasBoth));
       const file = path(`changes.${format}`);
       await pipeline(
         diff({ ...options, ...inputOptions(['before', 'after'], sides, spellings, path) }),
