@@ -33,3 +33,15 @@ for (const sorted of [true, false]) {
     streams: sorted,
   });
 }
+
+describeLifecycle('partition', {
+  create(options) {
+    const op = partition({ key: 'id', parts: 2, ...options });
+    return Object.assign(op, { part0: op.parts[0], part1: op.parts[1] });
+  },
+  inputs: ['input'],
+  outputs: ['part0', 'part1'],
+  feeds: ['pipe'],
+  row: (_, id) => ({ id }),
+  streams: true,
+});
