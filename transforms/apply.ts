@@ -13,7 +13,7 @@ import { type CodingOptions, checkCoding } from '../lib/values/presets.js';
 import { ChangeReader } from '../lib/values/read-change.js';
 
 /** Give it the options that the diff was made with. */
-export interface ApplyOptions<Row = Fields>
+export interface ApplyOptions<Row = Fields, Rejects extends boolean = boolean>
   extends CompareOptions,
     CodingOptions,
     StreamOptions<'before' | 'changes' | 'output' | 'rejects'> {
@@ -23,17 +23,17 @@ export interface ApplyOptions<Row = Fields>
   /** Undoes the events: the first input is then the after side, and the output is the before side. */
   reverse?: boolean;
   /** Sends changes that do not fit to the `rejects` output, in place of failing. */
-  rejects?: boolean;
+  rejects?: Rejects;
 }
 
 /** An event or a flagged row that did not fit, and why. */
 export type Reject = Fields & { reason: string };
 
-export class Apply<Row = Fields> extends Operator<Row> {
+export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Operator<Row> {
   /** Complete once an output has ended. */
   readonly stats: ApplyStats;
 
-  constructor(options: ApplyOptions<Row>) {
+  constructor(options: ApplyOptions<Row, Rejects>) {
     const settings = checkOptions(options, ['error', 'first', 'last', 'pair']);
     if (!settings.equalNull) {
       throw badOption(
@@ -64,12 +64,14 @@ export class Apply<Row = Fields> extends Operator<Row> {
   }
 
   /** Undefined unless the `rejects` option is set. */
-  get rejects(): RowStream<Reject> | undefined {
+  get rejects(): Rejects extends true ? RowStream<Reject> : undefined {
     return this.port('rejects');
   }
 }
 
 /** Applies changes to the rows of before, and puts out those of after, in key order. */
-export function apply<Row extends object = Fields>(options: ApplyOptions<Row> = {}): Apply<Row> {
+export function apply<Row extends object = Fields, Rejects extends boolean = boolean>(
+  options: ApplyOptions<Row, Rejects> = {},
+): Apply<Row, Rejects> {
   return new Apply(options);
 }

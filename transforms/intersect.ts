@@ -99,7 +99,7 @@ export function intersect<
   A extends object = Fields,
   B extends object = Fields,
   Both extends object = Fields,
-  const Asked extends Outputs = Outputs,
+  const Asked extends Outputs = readonly ['both'],
 >(options: IntersectOptions<A, B, Both, Asked>): Intersect<A, B, Both, Asked> {
   return new Intersect(options);
 }

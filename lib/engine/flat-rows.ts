@@ -68,7 +68,7 @@ export class FlatRows {
     const cells = new Map<string, OutputColumn>();
     for (const pair of pairColumns(plan.comparison, before, after)) {
       const name = claimName(pair.name, taken);
-      const side = type === 'added' ? 1 : type === 'removed' ? 0 : this.#winner(pair);
+      const side = type === 'added' ? 1 : type === 'removed' ? 0 : this.#winner(pair, before);
       const index = side === 0 ? pair.left : pair.right;
       if (index >= 0) cells.set(name, { name, side, index });
       else if (type !== 'removed' || sides[1].columns) cells.set(name, { name, value: null });
@@ -91,14 +91,20 @@ export class FlatRows {
   }
 
   /** The side that gives a column its value in a matched pair. */
-  #winner({ name, left, right, isKey }: ColumnPair): number {
-    const { plan, sides, firstColumns } = this.engine;
+  #winner({ name, left, right, isKey }: ColumnPair, before: readonly string[]): number {
     if (left < 0) return 1;
     if (this.shape.prefer === 'before') return 0;
     // A compared column that after lacks has become null. Any other that it lacks keeps its value.
-    if (right < 0) return isCompared(plan.comparison, name) || this.#find(firstColumns[1], name) >= 0 ? 1 : 0;
-    // As text, the key 1.5 would no longer find the row 1.50 that it matched.
-    return isKey && !sides[0].typed && sides[1].typed && this.output.encoder?.tabular ? 0 : 1;
+    if (right < 0) return isCompared(this.engine.plan.comparison, name) ? 1 : 0;
+    return isKey && this.#needsOldSpelling(before[left]) ? 0 : 1;
+  }
+
+  /** Written as text, after's key 1.5 would no longer find the untyped row 1.50 that it matched. */
+  #needsOldSpelling(keyColumn: string): boolean {
+    const [before, after] = this.engine.sides;
+    if (before.typed || !after.typed || !this.output.encoder?.tabular) return false;
+    const { type = 'text', ignoreCase } = before.key.fields.find(({ path }) => path[0] === keyColumn)?.reading ?? {};
+    return type !== 'text' && type !== 'date' && !ignoreCase;
   }
 
   #selected(select: readonly Selected[], merged: OutputColumn[], names: Names): OutputColumn[] {

@@ -16,18 +16,11 @@ const AS_IT_IS: Reading = { emptyIsNull: true };
 /** Returns what gives the slice of a key, from a way to get the value of each of its parts. */
 export function slicer(readings: readonly Reading[], count: number): (partValue: (part: number) => unknown) => number {
   const page = Page.allocate();
-  // Other types only tell spellings apart that `commonText` makes the same anyway.
-  const narrowing = readings.map(({ type, ignoreCase }): Reading | undefined =>
-    type === 'date' || ignoreCase
-      ? { type: type === 'date' ? type : 'text', ignoreCase, emptyIsNull: true }
-      : undefined,
-  );
   return (partValue) => {
     page.length = 0;
-    for (let part = 0; part < narrowing.length; part++) {
-      const reading = narrowing[part];
+    for (let part = 0; part < readings.length; part++) {
       if (part > 0) page.appendByte(0);
-      page.appendString(commonText(reading ? readValue(partValue(part), reading) : partValue(part), 0));
+      page.appendString(commonText(readValue(partValue(part), readings[part]), 0));
     }
     return (hashKey(page.view, 0, page.length, 0) >>> 0) % count;
   };

@@ -119,6 +119,20 @@ test("after's key and letter case give way to before's", async () => {
   ]);
 });
 
+test("a type given under after's name for the key still holds", async () => {
+  const files = { 'a.csv': 'id,n\n9,a\n010,b\n', 'c.csv': '_change,no,n\nchanged,10,B\n' };
+  expect(await applyFiles(files, { key: 'id=no', type: { no: 'number' } })).toBe('id,n\n9,a\n10,B\n');
+});
+
+test('flagged rows find an untyped key that matched a typed one in another spelling', async () => {
+  const path = folder({ 'a.csv': 'id,n\n1.50,a\n' });
+  const changes = await saved(
+    diff({ key: 'id', before: readRows(path('a.csv')), after: [{ id: 1.5, n: 'b' }] }),
+    'c.csv',
+  );
+  expect(await applied({ before: readRows(path('a.csv')), changes })).toEqual([{ id: '1.50', n: 'b' }]);
+});
+
 test('untouched rows keep their bytes, and a column that the changes lack keeps its values', async () => {
   const files = {
     'a.csv': 'id,n,note\n"1",1.50,"x"\n2,b,y\n',
@@ -175,6 +189,11 @@ describe('a change that does not fit', () => {
     expect(await op.toArray()).toEqual(before);
     expect(await op.rejects.toArray()).toEqual(misfits.map(([change, reason]) => ({ ...change, reason })));
     expect(op.stats.rejected).toBe(5);
+  });
+
+  test('does not slip through a misspelt name in compare', async () => {
+    const error = await failureOf(applied({ changes: [misfits[1][0]], compare: ['nn'] }));
+    expect(error).toMatchObject({ code: 'UNKNOWN_COLUMN', message: expect.stringContaining('Did you mean "n"') });
   });
 
   test('is judged by the options of the comparison', async () => {

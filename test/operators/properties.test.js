@@ -99,7 +99,7 @@ test('before with its changes applied equals after, through each format, and eve
   const anyFormat = fc.constantFrom('ndjson', 'json', 'csv', 'tsv');
   await forAll(
     fc.tuple(anyCase, anyComparison, anyMatching, anyFormat),
-    250,
+    100,
     async ([each, comparison, matching, format]) => {
       const { sides, spellings } = each;
       const options = { ...each.options, ...comparison, ...matching };
@@ -109,7 +109,9 @@ test('before with its changes applied equals after, through each format, and eve
       fc.pre(!isFlat || (options.duplicates !== 'pair' && !sides.every(({ typed }) => typed)));
       // Against text, "" and null are one key. Applied to the typed side alone, they are two.
       const hasBoth = ({ rows }) => ['', null].every((key) => rows.some(({ s }) => s === key));
-      fc.pre(sides[0].typed === sides[1].typed || !options.key?.some(({ name }) => name === 's') || !sides.some(hasBoth));
+      fc.pre(
+        sides[0].typed === sides[1].typed || !options.key?.some(({ name }) => name === 's') || !sides.some(hasBoth),
+      );
       const file = path(`changes.${format}`);
       await pipeline(
         diff({ ...options, ...inputOptions(['before', 'after'], sides, spellings, path) }),

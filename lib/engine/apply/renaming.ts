@@ -2,6 +2,7 @@ import type { KeyPart } from '../../keys/spec.js';
 import { byNames } from '../../merge/by-names.js';
 import { type Fields, NameCache, setField } from '../../values/fields.js';
 import { claimName, createNaming, nameFinder } from '../../values/names.js';
+import type { Settings } from '../settings.js';
 
 /** Gives the columns in changes the names that they have in the rows to which the changes are applied. */
 export class Renaming {
@@ -28,6 +29,21 @@ export class Renaming {
       const name = own[find(part.names[side])] ?? own[find(part.names[1 - side])] ?? part.names[side];
       return { ...part, names: [name, name] };
     });
+  }
+
+  /** The settings, with the rows' own names wherever they name a column of the key. */
+  settings(settings: Settings): Settings {
+    const own = (name: string) => {
+      const part = this.#own.includes(name) ? -1 : this.#given.findIndex(({ names }) => names.includes(name));
+      return this.key?.[part]?.names[0] ?? name;
+    };
+    return {
+      ...settings,
+      key: this.key,
+      compare: settings.compare?.map(own),
+      ignore: settings.ignore.map(own),
+      types: new Map([...settings.types].map(([name, type]) => [own(name), type])),
+    };
   }
 
   /** New names for the columns of a row that came from this `side` of the diff. */

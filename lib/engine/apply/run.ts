@@ -5,6 +5,7 @@ import type { Scope } from '../../scope.js';
 import { Engine } from '../engine.js';
 import type { Output } from '../output.js';
 import { makePlan, type Opened } from '../plan.js';
+import { checkNamedColumns } from '../rule-plan.js';
 import type { Settings } from '../settings.js';
 import { Applier, type ApplyStats } from './applier.js';
 import { type ChangeInput, delimitedChanges, objectChanges } from './change-input.js';
@@ -26,16 +27,17 @@ export async function applyChanges(
   job: ApplyJob,
   scope: Scope,
 ): Promise<void> {
-  const { settings, reader } = job;
+  const { reader } = job;
   const renaming = new Renaming(
     before.names,
     Number(job.reverse),
-    settings.key,
+    job.settings.key,
     before.input.stored || given.input.stored,
   );
+  const settings = renaming.settings(job.settings);
   const changes = await openChanges(given, job, renaming, !before.input.typed);
   const opened = [before, changes.opened];
-  const plan = makePlan(opened, { ...settings, key: renaming.key, sharedColumns: false });
+  const plan = makePlan(opened, { ...settings, sharedColumns: false });
   changes.fitKey(plan.sides[1].key);
   const { comparison } = plan;
   const keyNames = renaming.key?.map(({ names }) => names[0]) ?? [];
@@ -74,6 +76,10 @@ export async function applyChanges(
   output.encoder?.declare(knowsColumns ? columns() : before.names, knowsColumns);
   await engine.drive(() => applier.step());
   output.encoder?.declare(columns(), false);
+  // Once a row of the other side has been seen, every compared column has.
+  if (job.stats.added + job.stats.changed === 0) return;
+  const named = { ...settings, ...NOTHING_NAMED, compare: settings.compare };
+  checkNamedColumns(named, comparison.naming, [[...rows.seen], [...changes.columns]]);
 }
 
 /** The plan holds these. The engine must not look for their columns, which only unchanged rows of after may have. */
