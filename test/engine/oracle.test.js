@@ -75,9 +75,10 @@ test('diff written as CSV holds the same changes as flat rows', () => {
     const sides = sidesOf(given, options);
     const ports = inputOptions(['before', 'after'], sides, given.spellings, path);
     expect(await csvOf(diff({ ...options, ...given.resources, ...ports }))).toEqual(
-      naiveDiff(sides, options).changes.map(({ type, before, after }) =>
-        withoutEmpties({ _change: type, ...(after ?? before) }),
-      ),
+      naiveDiff(sides, options).changes.map(({ type, before, after, columns = [] }) => {
+        const unchanged = Object.entries(before ?? {}).filter(([name]) => !columns.includes(name));
+        return withoutEmpties({ _change: type, ...Object.fromEntries(unchanged), ...after });
+      }),
     );
   });
 });

@@ -96,7 +96,7 @@ function startRun({ create, inputs, outputs, row }, feed, { hangs, stalls, slow,
     memory: 8000,
     highWaterMark: HIGH_WATER_MARK,
   });
-  const own = (names) => Object.fromEntries(names.map((port, index) => [port, index === 0 ? op : op[port]]));
+  const own = (names) => Object.fromEntries(names.map((port) => [port, op[port] ?? op]));
   const ports = { ...own(inputs), ...given, ...own(outputs) };
   if (feed === 'pipe') for (const [index, input] of inputs.entries()) sources[index].pipe(ports[input]);
   const sinks = outputs.map((output) => collector({ slow: output === slow }));
