@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { splitEscaped, unescapeName } from '../lib/keys/spec.js';
 
 /** The flags of a command, under the names of the library's options. */
@@ -22,8 +22,42 @@ export function pairs(separator: string): (text: string, earlier?: Record<string
   };
 }
 
+/** Call it after the command's arguments are added: their names are those of its inputs. */
+function addSpellingFlags(command: Command): Command {
+  const sides = command.registeredArguments.map((argument) => argument.name());
+  const forOne = sides.length > 1 ? ` (the last three also for one input, as in --${sides[0]}-decimal)` : '';
+  command
+    .optionsGroup(`Spelling${forOne}:`)
+    .option('--trim', 'ignore white space around text')
+    .option('--ignore-case', 'ignore letter case')
+    .option('--normalize', 'ignore how Unicode composes accents');
+  for (const option of [
+    new Option('--null <words>', 'words that stand for null, as in NA,NULL').argParser(list),
+    new Option('--decimal <mark>', 'point or comma: the decimal mark in 1,234'),
+    new Option('--date-order <order>', 'dmy, mdy or ymd: the order in 02/11/24'),
+  ]) {
+    addPerInput(command, option, sides);
+  }
+  return command;
+}
+
+/** Adds the option, and a hidden twin for each input. Where a twin is given, the value becomes an object by input. */
+function addPerInput(command: Command, option: Option, sides: readonly string[]): void {
+  const name = option.attributeName();
+  const twins = sides.map((side) => new Option(option.flags.replace('--', `--${side}-`)).hideHelp());
+  command.addOption(option);
+  for (const twin of twins) command.addOption(Object.assign(twin, { parseArg: option.parseArg }));
+  command.hook('preAction', () => {
+    const flags = command.opts();
+    const own = twins.map((twin) => flags[twin.attributeName()]);
+    if (own.every((value) => value === undefined)) return;
+    const entries = sides.map((side, index) => [side, own[index] ?? flags[name]]);
+    command.setOptionValue(name, Object.fromEntries(entries.filter(([, value]) => value !== undefined)));
+  });
+}
+
 export function addKeyFlags(command: Command): Command {
-  return command
+  return addSpellingFlags(command)
     .optionsGroup('Keys:')
     .option(
       '-k, --key <columns>',
@@ -45,7 +79,7 @@ export function addCompareFlags(command: Command): Command {
     .option('--compare <columns>', 'compare only these', list)
     .option('--ignore <columns>', 'do not compare these', list)
     .option('--shared-columns', 'leave out columns that only one input has')
-    .option('--tolerance <column:amount>', 'numbers this close are equal', pairs(':'));
+    .option('--tolerance <column:amount>', 'numbers this close are equal: price:0.01, or price:1%', pairs(':'));
 }
 
 export function addResourceFlags(command: Command): Command {

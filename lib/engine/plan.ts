@@ -6,11 +6,13 @@ import { type Comparison, ignoreOneSided } from '../merge/columns.js';
 import { readsAlike } from '../merge/comparer.js';
 import type { SidePlan } from '../merge/side.js';
 import type { Scope } from '../scope.js';
+import type { Conventions } from '../values/conventions.js';
 import type { Fields } from '../values/fields.js';
 import { createNaming } from '../values/names.js';
 import { keySampleTest, planKeys } from './key-plan.js';
 import { checkNamedColumns, planRules } from './rule-plan.js';
 import type { Settings } from './settings.js';
+import { surveyConventions } from './survey.js';
 
 /** All that a thread needs to do a piece of the work. It survives structuredClone. */
 export interface Plan {
@@ -30,6 +32,8 @@ export interface Opened {
   sample: Fields[];
   /** Its columns, or else those of the sample. */
   names: readonly string[];
+  /** How its first rows write numbers and dates, by column name. */
+  conventions?: ReadonlyMap<string, Conventions>;
 }
 
 /** Opens the sources, by the names of their ports. */
@@ -52,7 +56,9 @@ export async function openInputs(
         ? await sampleRows(input, keySampleTest(settings, index, allTyped)).catch(at(index))
         : [];
       const names = input.columns ?? [...new Set(sample.flatMap(Object.keys))];
-      return { input, place: { ...places[index], unit: isText(input) ? 'line' : input.unit }, sample, names };
+      const place: Place = { ...places[index], unit: isText(input) ? 'line' : input.unit };
+      const opened = { input, place, sample, names };
+      return { ...opened, conventions: await surveyConventions(opened, inputs, settings).catch(at(index)) };
     }),
   );
 }

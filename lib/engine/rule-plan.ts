@@ -1,8 +1,8 @@
 import type { Comparison } from '../merge/columns.js';
+import type { Conventions } from '../values/conventions.js';
 import type { Rule } from '../values/equal.js';
 import { identity, type Naming, unknownColumn } from '../values/names.js';
-import type { ValueType } from '../values/reading.js';
-import type { Tolerance } from '../values/tolerance.js';
+import type { Reading } from '../values/reading.js';
 import type { Opened } from './plan.js';
 import type { Settings } from './settings.js';
 
@@ -16,10 +16,32 @@ export function planRules(opened: readonly Opened[], settings: Settings, naming:
   const typed = opened.map(({ input }) => input.typed);
   const emptyIsNull = typed.includes(false);
 
-  function ruleFor(givenType?: ValueType, tolerance?: Tolerance): Rule {
-    const type = givenType ?? (tolerance && 'number');
+  const spellings = settings.spellings(opened.map(({ place }) => place.side ?? ''));
+  const shown = opened.map(({ conventions }) => byIdentity(conventions ?? []));
+  const keyNames = settings.key?.map(({ names }) => names.map(identify)) ?? [];
+
+  /** Inputs after the first share one reading, so a convention holds for them only if none shows another. */
+  function conventionOf<Name extends keyof Conventions>(name: Name, sides: number[], column: string) {
+    const ways = new Set(sides.map((side) => spellings[side][name] ?? shown[side].get(column)?.[name]));
+    ways.delete(undefined);
+    return ways.size > 1 ? 'mixed' : [...ways][0];
+  }
+
+  function ruleFor(column = ''): Rule {
+    const names = keyNames.find((pair) => pair.includes(column)) ?? [column, column];
+    const tolerance = tolerances.get(names[0]) ?? tolerances.get(names[1]);
+    const type = types.get(names[0]) ?? types.get(names[1]) ?? (tolerance && 'number');
     const typedSide = type || !emptyIsNull ? undefined : typed[0] ? 'left' : typed[1] ? 'right' : undefined;
-    return { left: { type, emptyIsNull }, right: { type, emptyIsNull }, typedSide, tolerance };
+    const readingOf = (sides: number[], name: string): Reading => ({
+      ...spellings[sides[0]],
+      decimal: conventionOf('decimal', sides, name),
+      dateOrder: conventionOf('dateOrder', sides, name),
+      type,
+      emptyIsNull,
+    });
+    const left = readingOf([0], names[0]);
+    const right = opened.length > 1 ? readingOf([...opened.keys()].slice(1), names[1]) : left;
+    return { left, right, typedSide, tolerance };
   }
 
   return {
@@ -28,7 +50,7 @@ export function planRules(opened: readonly Opened[], settings: Settings, naming:
     compare: settings.compare && new Set(settings.compare.map(identify)),
     ignore: new Set(settings.ignore.map(identify)),
     rules: new Map(
-      [...types.keys(), ...tolerances.keys()].map((name) => [name, ruleFor(types.get(name), tolerances.get(name))]),
+      [types, tolerances, ...shown].flatMap((columns) => [...columns.keys()]).map((name) => [name, ruleFor(name)]),
     ),
     defaultRule: ruleFor(),
     sameLayout: false,

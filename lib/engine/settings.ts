@@ -4,9 +4,10 @@ import { badOption, oneOf, quote } from '../errors.js';
 import { type KeyPart, parseKey } from '../keys/spec.js';
 import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
 import { isPlainObject } from '../values/fields.js';
-import { VALUE_TYPES, type ValueType } from '../values/reading.js';
+import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js';
 import { parseTolerance, type Tolerance } from '../values/tolerance.js';
 import type { CompareOptions, Size } from './options.js';
+import { checkSpelling } from './spelling-settings.js';
 
 const MB = 2 ** 20;
 const MEMORY_PER_THREAD = 32 * MB;
@@ -23,6 +24,8 @@ export interface Settings {
   sharedColumns: boolean;
   types: Map<string, ValueType>;
   tolerances: Map<string, Tolerance>;
+  /** Gives the spelling of each input, by their names. */
+  spellings(sides: readonly string[]): Spelling[];
   memory: number;
   threads: number;
   batchSize: number;
@@ -59,6 +62,7 @@ export function checkOptions(
     sharedColumns: options.sharedColumns ?? false,
     types: byColumn('type', options.type, (name, type) => oneOf(`The type of ${quote(name)}`, type, VALUE_TYPES)),
     tolerances,
+    spellings: checkSpelling(options),
     memory,
     // Functions cannot be sent to a thread.
     threads: codec ? 1 : threads,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { AmbiguousValue } from './conventions.js';
 import { getField, isPlainObject } from './fields.js';
 import { kindOf } from './kind.js';
 import { equalNumbers, isNumeric, type Numeric } from './number.js';
@@ -17,10 +18,19 @@ export interface Rule {
 
 export function equalUnder(rule: Rule, left: unknown, right: unknown): boolean {
   const type = rule.typedSide && typeFor(kindOf(rule.typedSide === 'left' ? left : right));
-  const a = readValue(left, rule.left, type);
+  const a = readLeft(left, rule.left, type);
   const b = readValue(right, rule.right, type);
   if (equalValues(a, b)) return true;
   return rule.tolerance !== undefined && isNumeric(a) && isNumeric(b) && withinTolerance(a, b, rule.tolerance);
+}
+
+function readLeft(value: unknown, reading: Reading, type: Reading['type']): unknown {
+  try {
+    return readValue(value, reading, type);
+  } catch (error) {
+    if (error instanceof AmbiguousValue) error.isLeft = true;
+    throw error;
+  }
 }
 
 /** Equality of typed values: numbers by value, instants by instant, nested values by structure. */

@@ -1,22 +1,43 @@
+import { type Conventions, readSpelledDate, readSpelledNumber } from './conventions.js';
 import { parseJson, toText } from './json.js';
 import { type Kind, kindOf } from './kind.js';
-import { isNumeric, parseNumber } from './number.js';
+import { isNumeric } from './number.js';
 import { isInstant, Timestamp } from './timestamp.js';
 
 export const VALUE_TYPES = ['text', 'number', 'boolean', 'date', 'timestamp'] as const;
 export type ValueType = (typeof VALUE_TYPES)[number];
 
+/** Which ways of writing a value make no difference to it. */
+export interface Spelling extends Conventions {
+  trim?: boolean;
+  ignoreCase?: boolean;
+  normalize?: boolean;
+  /** Words that stand for null, as `foldText` gives them. */
+  nulls?: readonly string[];
+}
+
 /** How one side's values of one column are read before they are compared or put in a key. Plain data. */
-export interface Reading {
+export interface Reading extends Spelling {
   type?: ValueType | 'nested';
   /** Set when any side is untyped: a text file cannot tell "" from null. */
   emptyIsNull: boolean;
-  ignoreCase?: boolean;
 }
 
 /** Whether text is taken as it stands, so that its bytes can be compared without reading them. */
-export function keepsText({ type = 'text', ignoreCase }: Reading): boolean {
-  return type === 'text' && !ignoreCase;
+export function keepsText({ type = 'text', trim, ignoreCase, normalize, nulls }: Reading): boolean {
+  return type === 'text' && !trim && !ignoreCase && !normalize && !nulls;
+}
+
+/** Whether a run of digits, read as a number, is always that integer. */
+export function keepsDigits({ nulls }: Reading): boolean {
+  return !nulls?.some((word) => /^\d+$/.test(word));
+}
+
+/** The one form of all the texts that are the same under `spelling`. */
+export function foldText(given: string, { trim, ignoreCase, normalize }: Spelling): string {
+  const trimmed = trim ? given.trim() : given;
+  const text = normalize ? trimmed.normalize() : trimmed;
+  return ignoreCase ? text.toUpperCase().toLowerCase() : text;
 }
 
 /** The type that untyped text is read as when it meets a value of this kind. */
@@ -24,12 +45,21 @@ export function typeFor(kind: Kind): Reading['type'] {
   return kind === 'null' || kind === 'binary' ? 'text' : kind;
 }
 
-/** Returns null for a missing value. A value that does not parse as `type` comes back as text. */
-export function readValue(value: unknown, reading: Reading, type = reading.type): unknown {
-  if (value === null || value === undefined) return null;
+/**
+ * Returns null for a missing value. A value that does not parse as `type` comes back as text.
+ * Throws an AmbiguousValue for one that parses in two ways.
+ */
+export function readValue(given: unknown, reading: Reading, type = reading.type): unknown {
+  if (given === null || given === undefined) return null;
+  const value = reading.trim && typeof given === 'string' ? given.trim() : given;
+  if (reading.nulls && standsForNull(value, reading)) return null;
   if (value === '') return reading.emptyIsNull || (type !== undefined && type !== 'text') ? null : '';
-  const read = type === undefined ? value : (READERS[type](value) ?? toText(value));
-  return reading.ignoreCase && typeof read === 'string' ? read.toUpperCase().toLowerCase() : read;
+  const read = type === undefined ? value : (READERS[type](value, reading) ?? toText(value));
+  return typeof read === 'string' ? foldText(read, reading) : read;
+}
+
+function standsForNull(value: unknown, reading: Reading): boolean | undefined {
+  return (typeof value === 'string' || isNumeric(value)) && reading.nulls?.includes(foldText(String(value), reading));
 }
 
 const TRUTHS = new Map([
@@ -37,14 +67,14 @@ const TRUTHS = new Map([
   ...['false', 'f', 'no', 'n', '0'].map((word) => [word, false] as const),
 ]);
 
-function readNumber(value: unknown): unknown {
+function readNumber(value: unknown, reading: Reading): unknown {
   if (isNumeric(value)) return value;
   const text = toText(value);
-  return parseNumber(text) ?? (/^(?:NaN|[+-]?Infinity)$/.test(text) ? Number(text) : undefined);
+  return readSpelledNumber(text, reading) ?? (/^(?:NaN|[+-]?Infinity)$/.test(text) ? Number(text) : undefined);
 }
 
-function readTimestamp(value: unknown): Timestamp | undefined {
-  return isInstant(value) ? Timestamp.from(value) : Timestamp.parse(toText(value));
+function readTimestamp(value: unknown, reading: Reading): Timestamp | undefined {
+  return isInstant(value) ? Timestamp.from(value) : readSpelledDate(toText(value), reading);
 }
 
 function readNested(value: unknown): unknown {
@@ -56,11 +86,11 @@ function readNested(value: unknown): unknown {
   }
 }
 
-const READERS: Record<NonNullable<Reading['type']>, (value: unknown) => unknown> = {
+const READERS: Record<NonNullable<Reading['type']>, (value: unknown, reading: Reading) => unknown> = {
   text: toText,
   number: readNumber,
   boolean: (value) => TRUTHS.get(toText(value).toLowerCase()),
-  date: (value) => readTimestamp(value)?.day(),
+  date: (value, reading) => readTimestamp(value, reading)?.day(),
   timestamp: readTimestamp,
   nested: readNested,
 };
