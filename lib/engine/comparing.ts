@@ -36,13 +36,17 @@ export async function compareInputs(
   const { added, removed, changed, identical } = handlers;
   let differing = 0;
   const columns = () => comparer.changed.slice(0, differing).map(({ name }) => name);
-  await engine.merge({
+  const { watcher } = engine.settings;
+  watcher?.start(engine);
+  const merging = engine.merge({
     onlyLeft(row, occurrence) {
       stats.removed++;
+      watcher?.unmatched(0, row);
       removed?.(row, undefined, occurrence, columns);
     },
     onlyRight(row, occurrence) {
       stats.added++;
+      watcher?.unmatched(1, row);
       added?.(undefined, row, occurrence, columns);
     },
     both(left, right, occurrence) {
@@ -57,9 +61,12 @@ export async function compareInputs(
         const { name } = comparer.changed[index];
         setField(stats.columns, name, ((getField(stats.columns, name) as number | undefined) ?? 0) + 1);
       }
+      watcher?.changed(left, right, comparer.changed, differing);
       changed?.(left, right, occurrence, columns);
     },
   });
+  await merging.catch(async (error) => Promise.reject(watcher ? await watcher.explain(error) : error));
   stats.identical += engine.dropped;
   [stats.onlyBefore, stats.onlyAfter] = oneSidedColumns(comparison, engine.columns[0], engine.columns[1]);
+  watcher?.finish(stats);
 }

@@ -3,6 +3,7 @@ import type { KeySpec } from '../keys/spec.js';
 import type { DateOrder } from '../values/date-spelling.js';
 import type { DecimalMark } from '../values/number-spelling.js';
 import type { ValueType } from '../values/reading.js';
+import type { Watcher } from './watcher.js';
 
 /** Bytes, or text such as `256MB`. */
 export type Size = number | string;
@@ -60,4 +61,6 @@ export interface CompareOptions extends MatchOptions {
   sharedColumns?: boolean;
   /** How far apart the numbers of a column may be, and still be equal: `0.01`, or `1%` of the value before. */
   tolerance?: Readonly<Record<string, number | string>>;
+  /** A `Report` to fill while the inputs are compared. */
+  report?: { readonly watcher: Watcher };
 }

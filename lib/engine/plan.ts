@@ -50,7 +50,7 @@ export async function openInputs(
     [...sources.values()].map((source, index) => source.open({ scope, keyNames: keyNames(index) }).catch(at(index))),
   );
   const allTyped = inputs.every(({ typed }) => typed);
-  return Promise.all(
+  const all = await Promise.all(
     inputs.map(async (input, index) => {
       const sample = input.typed
         ? await sampleRows(input, keySampleTest(settings, index, allTyped)).catch(at(index))
@@ -61,6 +61,8 @@ export async function openInputs(
       return { ...opened, conventions: await surveyConventions(opened, inputs, settings).catch(at(index)) };
     }),
   );
+  await settings.watcher?.open(all, settings.key !== undefined);
+  return all;
 }
 
 export function makePlan(opened: readonly Opened[], settings: Settings): Plan {

@@ -8,6 +8,7 @@ import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js
 import { parseTolerance, type Tolerance } from '../values/tolerance.js';
 import type { CompareOptions, Size } from './options.js';
 import { checkSpelling } from './spelling-settings.js';
+import type { Watcher } from './watcher.js';
 
 const MB = 2 ** 20;
 const MEMORY_PER_THREAD = 32 * MB;
@@ -32,6 +33,7 @@ export interface Settings {
   tempDir?: string;
   codec?: Codec;
   shortcuts: boolean;
+  watcher?: Watcher;
   /** Set by an operator that only counts identical pairs, which may then be dropped early. */
   dropsIdentical?: boolean;
 }
@@ -46,7 +48,8 @@ export function checkOptions(
   const affordable = Math.max(Math.floor(memory / MEMORY_PER_THREAD), 1);
   const threads = positiveInteger('threads', options.threads ?? Math.min(availableParallelism(), affordable));
   const tolerances = byColumn('tolerance', options.tolerance, parseTolerance);
-  const { codec } = options;
+  const { codec, report } = options;
+  if (report && !report.watcher) throw badOption('"report" must be a Report, as in new Report().');
   if (!key && tolerances.size > 0)
     throw badOption('"tolerance" needs a "key": without one, rows match only if they are equal.');
   if (codec && (typeof codec.encode !== 'function' || typeof codec.decode !== 'function')) {
@@ -70,6 +73,7 @@ export function checkOptions(
     tempDir: options.tempDir,
     codec,
     shortcuts: options.shortcuts ?? true,
+    watcher: report?.watcher,
   };
 }
 

@@ -1,5 +1,5 @@
 import { badOption, quote } from '../errors.js';
-import { type Decimal, type Numeric, parseDecimal, toDecimal } from './number.js';
+import { type Decimal, type Numeric, parseDecimal, parseNumber, toDecimal } from './number.js';
 
 export interface Tolerance {
   amount: Decimal;
@@ -24,10 +24,24 @@ export function withinTolerance(a: Numeric, b: Numeric, tolerance: Tolerance): b
   const y = toDecimal(b);
   if (!x || !y || x.digits.length > MAX_SPAN) return false;
   const amount = tolerance.relative ? percentOf(x, tolerance.amount) : tolerance.amount;
-  const scale = Math.min(...[x, y, amount].map(({ exponent, digits }) => exponent - digits.length));
-  if (Math.max(x.exponent, y.exponent, amount.exponent) - scale > MAX_SPAN) return false;
+  const scale = commonScale(x, y, amount);
+  if (scale === undefined) return false;
   const distance = scaled(x, scale) - scaled(y, scale);
   return (distance < 0n ? -distance : distance) <= scaled(amount, scale);
+}
+
+/** Exact. Undefined where either is not finite, or their scales are too far apart. */
+export function subtract(a: Numeric, b: Numeric): Numeric | undefined {
+  const x = toDecimal(a);
+  const y = toDecimal(b);
+  const scale = x && y && commonScale(x, y);
+  return x && y && scale !== undefined ? parseNumber(`${scaled(x, scale) - scaled(y, scale)}e${scale}`) : undefined;
+}
+
+/** The power of ten of which each is a whole multiple. */
+function commonScale(...decimals: Decimal[]): number | undefined {
+  const scale = Math.min(...decimals.map(({ exponent, digits }) => exponent - digits.length));
+  return decimals.every(({ exponent }) => exponent - scale <= MAX_SPAN) ? scale : undefined;
 }
 
 function percentOf(whole: Decimal, percent: Decimal): Decimal {

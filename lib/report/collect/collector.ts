@@ -1,0 +1,96 @@
+import type { Row } from '../../batch/row.js';
+import type { DiffStats } from '../../engine/comparing.js';
+import type { Engine } from '../../engine/engine.js';
+import type { Opened } from '../../engine/plan.js';
+import type { Watcher } from '../../engine/watcher.js';
+import { knownSize } from '../../engine/work.js';
+import { badOption } from '../../errors.js';
+import type { ComparedColumn } from '../../merge/comparer.js';
+import type { Findings } from '../findings.js';
+import type { ReportOptions } from '../report.js';
+import { ColumnTally } from './column-tally.js';
+import { countDuplicates } from './duplicates.js';
+import { keyHint, spellingHints, strangersHint } from './hints.js';
+import { KeySample } from './key-sample.js';
+import { Pace } from './pace.js';
+import { RowSample } from './row-sample.js';
+import { suggestKeys } from './suggest-keys.js';
+
+/** Gathers the findings of one comparison. Its memory does not grow with the number of rows. */
+export class Collector implements Watcher {
+  findings: Findings | undefined;
+  readonly #options: Required<ReportOptions>;
+  readonly #tallies = new Map<string, ColumnTally>();
+  readonly #pace: Pace;
+  #opened: readonly Opened[] = [];
+  #possibleKeys: string[][] = [];
+  #engine!: Engine;
+  #keys!: KeySample;
+  #rows: RowSample | undefined;
+
+  constructor(options: Required<ReportOptions>) {
+    this.#options = options;
+    this.#pace = new Pace(options.hintsOnly ? 400 : 2000);
+  }
+
+  async open(opened: readonly Opened[], hasKey: boolean): Promise<void> {
+    if (this.#opened.length > 0) throw badOption('this "report" has been used. Give each diff a new one.');
+    this.#opened = opened;
+    if (!hasKey) this.#possibleKeys = await suggestKeys(opened);
+  }
+
+  start(engine: Engine): void {
+    const { rows, include, hintsOnly } = this.#options;
+    this.#engine = engine;
+    this.#keys = new KeySample(engine);
+    if (!hintsOnly && rows > 0) this.#rows = new RowSample(engine, this.#opened[1].names, rows, include);
+  }
+
+  unmatched(side: 0 | 1, row: Row): void {
+    this.#keys.see(side, row);
+    this.#rows?.unmatched(side, row);
+  }
+
+  changed(left: Row, right: Row, columns: readonly ComparedColumn[], count: number): void {
+    for (let index = 0; index < count; index++) {
+      const column = columns[index];
+      (this.#tallies.get(column.name) ?? this.#addTally(column)).see(column, left, right);
+    }
+    this.#rows?.changed(left, right, columns, count);
+  }
+
+  #addTally(column: ComparedColumn): ColumnTally {
+    const tally = new ColumnTally(column, this.#engine.sides, this.#pace, this.#options.hintsOnly);
+    this.#tallies.set(column.name, tally);
+    return tally;
+  }
+
+  finish(stats: DiffStats): void {
+    const { sides, settings } = this.#engine;
+    const hasKey = settings.key !== undefined;
+    const columns = [...this.#tallies.values()]
+      .map((tally) => tally.conclude())
+      .sort((a, b) => b.findings.changed - a.findings.changed);
+    const keys = this.#keys.diagnose();
+    const hints = [
+      hasKey ? undefined : keyHint(stats, this.#possibleKeys),
+      ...spellingHints(keys, columns, hasKey),
+      hasKey && keys.length === 0 ? strangersHint(stats, this.#keys.examples) : undefined,
+    ];
+    this.findings = {
+      inputs: sides.map(({ place }) => place.file ?? String(place.side)),
+      key: sides[0].key.fields.map(({ name }) => name),
+      hasKey,
+      stats,
+      columns: this.#options.hintsOnly ? [] : columns.map(({ findings }) => findings),
+      hints: hints.filter((hint) => hint !== undefined),
+      rows: this.#rows?.rows ?? [],
+    };
+  }
+
+  async explain(error: unknown): Promise<unknown> {
+    const inputs = this.#opened.map(({ input }) => input);
+    const mayNeverEnd = this.#engine.settings.sorted && knownSize({ inputs }) === undefined;
+    return mayNeverEnd ? error : countDuplicates(error, this.#engine);
+  }
+}
