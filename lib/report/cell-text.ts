@@ -38,6 +38,7 @@ const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' 
 /** Text in which every character can be seen and none is obeyed. Spaces at the ends and in runs become dots. */
 export function visible(text: string): string {
   if (text === '') return '""';
+  if (!/[^ -~]|^ | $| {2}/.test(text)) return text;
   return text
     .replace(/^ +| {2,}| $/g, (spaces) => '·'.repeat(spaces.length))
     .replace(/(?! |\ufe0f)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}]/gu, escaped);

@@ -6,7 +6,7 @@ import { DIFFERENCES, type Findings } from './findings.js';
 import type { TextOptions } from './text/view.js';
 
 export interface ReportOptions {
-  /** How many rows of each type to keep. Default 2,000. */
+  /** How many rows of each type to keep. Default 1,000. */
   rows?: number;
   /** The types of row to keep. All are counted. */
   include?: readonly ChangeType[];
@@ -18,7 +18,7 @@ export interface ReportOptions {
 export class Report {
   readonly #collector: Collector;
 
-  constructor({ rows = 2000, include = DIFFERENCES, hintsOnly = false }: ReportOptions = {}) {
+  constructor({ rows = 1000, include = DIFFERENCES, hintsOnly = false }: ReportOptions = {}) {
     if (!Number.isInteger(rows) || rows < 0) {
       throw badOption(`"rows" cannot be ${quote(String(rows))}. Give a whole number.`);
     }

@@ -30,7 +30,7 @@ export class Collector implements Watcher {
 
   constructor(options: Required<ReportOptions>) {
     this.#options = options;
-    this.#pace = new Pace(options.hintsOnly ? 400 : 2000);
+    this.#pace = new Pace(options.hintsOnly ? 120 : 1000);
   }
 
   async open(opened: readonly Opened[], hasKey: boolean): Promise<void> {

@@ -1,17 +1,17 @@
 import type { Row } from '../../batch/row.js';
 import type { Engine } from '../../engine/engine.js';
+import { describeKey } from '../../keys/key.js';
 import { ruleOf } from '../../merge/columns.js';
 import { dateReadings } from '../../values/date-spelling.js';
 import { equalUnder } from '../../values/equal.js';
-import { getPath } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
 import { numberReadings } from '../../values/number-spelling.js';
 import { foldText } from '../../values/reading.js';
-import { detached } from '../cell-text.js';
+import { keyValues } from './key-values.js';
 import { ALL_FOLDS, type Diagnosis, NULL_WORD, SpellingProbe } from './spelling-probe.js';
 
-const FIRST_KEYS = 64;
-const HASHED_KEYS = 128;
+const FIRST_KEYS = 32;
+const HASHED_KEYS = 64;
 const MAX_KEY_BYTES = 4096;
 /** How many letters and digits, from the end of a key, go into its hash. */
 const HASHED_CHARACTERS = 16;
@@ -25,8 +25,6 @@ export interface KeyDiagnosis extends Diagnosis {
  * lie far apart in key order, so besides the first keys it keeps those picked by a hash that spelling seldom moves.
  */
 export class KeySample {
-  /** The first unmatched key of each side, described. */
-  readonly examples: string[] = [];
   readonly #engine: Engine;
   readonly #first: unknown[][][] = [[], []];
   #hashed: { side: number; hash: number; key: unknown[] }[] = [];
@@ -37,23 +35,24 @@ export class KeySample {
     this.#engine = engine;
   }
 
+  /** The first unmatched key of each side that has one, described. */
+  get examples(): string[] {
+    const { fields } = this.#engine.sides[0].key;
+    const named = (key: unknown[]) => Object.fromEntries(fields.map(({ name }, part) => [name, key[part]]));
+    return this.#first.flatMap(([key]) => (key ? [describeKey(named(key))] : []));
+  }
+
   see(side: number, row: Row): void {
     if (row.keyEnd - row.keyStart > MAX_KEY_BYTES) return;
     if (this.#first[side].length < FIRST_KEYS) {
-      this.examples[side] ??= this.#engine.sides[side].describeKey(row);
-      this.#first[side].push(this.#keyOf(side, row));
+      this.#first[side].push(keyValues(this.#engine.sides[side], row));
       return;
     }
     const hash = looseHash(row);
     if ((hash & this.#mask) !== 0 || this.#mask === -1) return;
-    if (this.#hashed.push({ side, hash, key: this.#keyOf(side, row) }) < HASHED_KEYS) return;
-    this.#mask = (this.#mask << 1) | 1;
+    if (this.#hashed.push({ side, hash, key: keyValues(this.#engine.sides[side], row) }) < HASHED_KEYS) return;
+    this.#mask = (this.#mask << 2) | 3;
     this.#hashed = this.#hashed.filter((kept) => (kept.hash & this.#mask) === 0);
-  }
-
-  #keyOf(index: number, row: Row): unknown[] {
-    const side = this.#engine.sides[index];
-    return side.key.fields.map(({ path }) => detached(getPath(side.decode(row), path)));
   }
 
   /** The parts of the key in which spelling keeps rows apart. */

@@ -1,7 +1,7 @@
 /** Odd, so that it does not fall in step with data that alternates. */
-const SLOWDOWN = 7;
+const SLOWDOWN = 15;
 
-/** Thins out a costly look at cells: each `batch` of looks covers several times as many cells as the one before. */
+/** Thins out a costly look at cells: each `batch` of looks covers many times as many cells as the one before. */
 export class Pace {
   readonly #batch: number;
   #looks = 0;

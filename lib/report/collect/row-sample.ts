@@ -4,13 +4,13 @@ import { byNames } from '../../merge/by-names.js';
 import { type ColumnPair, pairColumns } from '../../merge/columns.js';
 import type { ComparedColumn } from '../../merge/comparer.js';
 import type { ChangeType } from '../../values/change.js';
-import { getPath } from '../../values/fields.js';
 import { toCell, toCells } from '../cell-text.js';
 import { type Difference, ROWS_PER_COLUMN, type SampledRow } from '../findings.js';
+import { keyValues } from './key-values.js';
 
 /** What the rows of one type may hold, in characters. A cell counts for some more than its text. */
-const ROOM = 2_000_000;
-const CELL_COST = 16;
+const ROOM = 1_000_000;
+const CELL_COST = 32;
 
 /** Keeps the first rows of each type, and the first in which each column changed. */
 export class RowSample {
@@ -75,9 +75,8 @@ export class RowSample {
     this.#keep('changed', 0, left, cells);
   }
 
-  #keep(type: Difference, index: number, row: Row, cells: SampledRow['cells']): void {
-    const side = this.#engine.sides[index];
-    const key = side.key.fields.map(({ path }) => toCell(getPath(side.decode(row), path)));
+  #keep(type: Difference, side: number, row: Row, cells: SampledRow['cells']): void {
+    const key = keyValues(this.#engine.sides[side], row).map(toCell);
     const allowance = this.#allowance[type];
     allowance.rows--;
     for (const part of key) allowance.room -= CELL_COST + (part?.length ?? 0);

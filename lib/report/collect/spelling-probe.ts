@@ -122,6 +122,7 @@ export class SpellingProbe {
   /** If folding text or taking a word for null makes the two equal, notes the least that it takes. */
   #differAsText(before: unknown, after: unknown): boolean {
     const words = [before, after].filter((value) => typeof value === 'string' && NULL_WORD.test(value)) as string[];
+    if (words.length === 0 && !mayFold(before, after)) return false;
     const folds = new Set(FOLDS);
     const equalWith = (nulls: string[]) => {
       const extra = Object.fromEntries([...folds].map((fold) => [fold, true]));
@@ -129,8 +130,8 @@ export class SpellingProbe {
       const rule = { ...this.#rule, left: loosen(left, extra, nulls), right: loosen(right, extra, nulls) };
       return equalUnder(rule, before, after);
     };
-    const nulls = words.length === 0 || equalWith([]) ? [] : words.map((word) => word.trim());
-    if (!(nulls.length > 0 || mayFold(before, after)) || !equalWith(nulls)) return false;
+    const nulls = equalWith([]) ? [] : words.map((word) => word.trim());
+    if (!equalWith(nulls)) return false;
     for (const fold of FOLDS) {
       folds.delete(fold);
       if (!equalWith(nulls)) folds.add(fold);

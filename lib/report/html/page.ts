@@ -10,7 +10,8 @@ import { STYLE } from './style.js';
 
 export function htmlPage(findings: Findings): string {
   const { stats, inputs, hints } = findings;
-  const title = visible(inputs.map((input) => basename(input)).join(' → '));
+  const names = inputs.map((input) => basename(input));
+  const title = visible((names[0] === names[1] ? inputs : names).join(' → '));
   const isSame = DIFFERENCES.every((type) => stats[type] === 0) && !stats.onlyBefore[0] && !stats.onlyAfter[0];
   return html`<!doctype html>
 <html lang="en">
@@ -24,7 +25,7 @@ export function htmlPage(findings: Findings): string {
 <body>
 <main>
 <h1>${title}</h1>
-<p class="quiet">${visible(`${inputs[0]} compared with ${inputs[1]}, ${describeMatching(findings)}`)}</p>
+<p class="quiet">Matched ${visible(describeMatching(findings))}</p>
 <ul class="counts">${CHANGE_TYPES.map((type) => html`<li class="${type}"><b>${formatCount(stats[type])}</b> ${type}</li>`)}</ul>
 ${isSame && html`<p>The inputs are the same.</p>`}
 ${oneSided('before', stats.onlyBefore)}${oneSided('after', stats.onlyAfter)}

@@ -30,7 +30,7 @@ i, .quiet, thead { color: var(--quiet); }
 .counts li { flex: 1 1 130px; padding: 10px 14px; border-radius: 6px; background: var(--panel); }
 .counts b { display: block; color: var(--type); font-size: 24px; }
 .hint { padding: 8px 12px; border-left: 3px solid var(--accent); background: var(--panel); }
-code { font-weight: 600; user-select: all; }
+code { display: inline-block; font-weight: 600; user-select: all; }
 
 .scroll { max-height: 75vh; overflow: auto; border: 1px solid var(--line); border-radius: 6px; }
 table { width: 100%; border-spacing: 0; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
@@ -61,7 +61,7 @@ button { cursor: pointer; }
 #rows .added { background: var(--added-back); }
 #rows .removed { background: var(--removed-back); }
 .type { color: var(--type); font-weight: 600; }
-.pair > * { display: block; width: fit-content; }
+.pair > * { display: block; width: max-content; max-width: 30em; }
 .pair > ::before { display: inline-block; width: 1em; color: var(--quiet); }
 .pair > del::before { content: "−"; }
 .pair > ins::before { content: "+"; }
