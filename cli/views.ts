@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { DiffStats } from '../lib/engine/comparing.js';
 import { oneOf } from '../lib/errors.js';
 import { DIFFERENCES } from '../lib/report/findings.js';
@@ -20,10 +20,6 @@ export function addViewFlags(command: Command): Command {
     .option('--view', 'show counts, columns and the first rows (the default in a terminal)')
     .addOption(new Option('--summary', 'show only counts and columns').conflicts('view'))
     .addOption(new Option('-q, --quiet', 'print nothing but errors').conflicts(['view', 'summary']))
-    .option('--limit <rows>', 'how many rows the view shows, or the page holds of each type', (text) => {
-      if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
-      return Number(text);
-    })
     .option('--fail-on <types>', `exit 1 only for these: ${FAILURES.join(', ')}`, (text, earlier?: string[]) =>
       list(text, earlier).map((type) => oneOf('An item of --fail-on', type, FAILURES)),
     );
@@ -38,11 +34,12 @@ export class Views {
   readonly #mode: 'view' | 'summary' | 'plain' | 'quiet';
   readonly #writesRows: boolean;
 
-  constructor(flags: Flags) {
+  /** `wantsRows` is for flags that shape rows, which a terminal then gets in place of the view. */
+  constructor(flags: Flags, wantsRows: boolean) {
     const { output, limit } = flags;
     const include = flags.include?.map((type: string) => oneOf('An item of "include"', type, CHANGE_TYPES));
     const page = /\.html?$/i.test(output ?? '') ? output : undefined;
-    const mode = modeOf(flags);
+    const mode = modeOf(flags, wantsRows || include?.includes('identical'));
     const rows = page ? limit : mode === 'view' ? (limit ?? SCREEN_ROWS) : 0;
     const isShown = page !== undefined || mode === 'view' || mode === 'summary';
     const report = isShown || mode === 'plain' ? new Report({ rows, include, hintsOnly: !isShown }) : undefined;
@@ -78,10 +75,10 @@ export class Views {
   }
 }
 
-function modeOf({ quiet, summary, view, output, preset }: Flags) {
+function modeOf({ quiet, summary, view, output }: Flags, wantsRows: boolean) {
   if (quiet || summary || view) return quiet ? 'quiet' : summary ? 'summary' : 'view';
   if (!process.stdout.isTTY || output === '-') return 'plain';
-  return output !== undefined ? 'summary' : preset ? 'plain' : 'view';
+  return output !== undefined ? 'summary' : wantsRows ? 'plain' : 'view';
 }
 
 function wantsColor({ isTTY }: NodeJS.WriteStream): boolean {

@@ -1,6 +1,7 @@
 import type { Input } from '../formats/input.js';
 import { sampleRows } from '../formats/sample.js';
 import { type Conventions, Evidence } from '../values/conventions.js';
+import { hasSpellings } from '../values/reading.js';
 import type { Opened } from './plan.js';
 import type { Settings } from './settings.js';
 
@@ -18,7 +19,7 @@ export async function surveyConventions(
 ): Promise<Map<string, Conventions>> {
   const typed = typedColumns(inputs, settings);
   const takesOthersTypes = !input.typed && inputs.some((other) => other.typed);
-  if (input.types || (typed.size === 0 && !takesOthersTypes)) return new Map();
+  if (typed.size === 0 && !takesOthersTypes) return new Map();
   // Rows of a sorted stream are expected out as they come in.
   const isLive = settings.sorted && place.file === undefined;
   const columns = new Map<string, Evidence>();
@@ -39,14 +40,13 @@ export async function surveyConventions(
 
 /** The columns that are given a type with spellings, in lower case. */
 function typedColumns(inputs: readonly Input[], { types, tolerances, key = [] }: Settings): Set<string> {
-  const isSpelled = (type?: string) => type === 'number' || type === 'date' || type === 'timestamp';
   const given = [...inputs.flatMap((input) => [...(input.types ?? [])]), ...types];
   const names = new Set(
-    [...given.filter(([, type]) => isSpelled(type)), ...tolerances].map(([name]) => name.toLowerCase()),
+    [...given.filter(([, type]) => hasSpellings(type)), ...tolerances].map(([name]) => name.toLowerCase()),
   );
   for (const part of key) {
     const both = part.names.map((name) => name.toLowerCase());
-    if (isSpelled(part.type) || both.some((name) => names.has(name))) for (const name of both) names.add(name);
+    if (hasSpellings(part.type) || both.some((name) => names.has(name))) for (const name of both) names.add(name);
   }
   return names;
 }

@@ -28,6 +28,11 @@ export function keepsText({ type = 'text', trim, ignoreCase, normalize, nulls }:
   return type === 'text' && !trim && !ignoreCase && !normalize && !nulls;
 }
 
+/** Whether values of the type are written by conventions that differ between countries. */
+export function hasSpellings(type: Reading['type']): boolean {
+  return type === 'number' || type === 'date' || type === 'timestamp';
+}
+
 /** Whether a run of digits, read as a number, is always that integer. */
 export function keepsDigits({ nulls }: Reading): boolean {
   return !nulls?.some((word) => /^\d+$/.test(word));

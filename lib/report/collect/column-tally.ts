@@ -60,8 +60,10 @@ export class ColumnTally {
 
   #valueOf(side: number, row: Row, index: number, name: string): unknown {
     if (index < 0) return null;
-    const { cells } = this.#sides[side];
-    return cells && this.#sides[1 - side].cells ? cells.text(index) : this.#sides[side].decode(row)[name];
+    const own = this.#sides[side];
+    const other = this.#sides[1 - side];
+    if (own.cells && other.cells) return own.cells.text(index);
+    return own.members && other.members ? own.members.value(own.members.at(index)) : own.decode(row)[name];
   }
 
   /** False if the values are needed. */
