@@ -57,7 +57,7 @@ function addPerInput(command: Command, option: Option, sides: readonly string[])
 }
 
 export function addKeyFlags(command: Command): Command {
-  return addSpellingFlags(command)
+  command
     .optionsGroup('Keys:')
     .option(
       '-k, --key <columns>',
@@ -65,6 +65,8 @@ export function addKeyFlags(command: Command): Command {
       (text, earlier: string[] = []) => [...earlier, text],
     )
     .option('--type <column:type>', 'read a column as text, number, boolean, date or timestamp', pairs(':'));
+  // What the caller adds next belongs with the keys.
+  return addSpellingFlags(command).optionsGroup('Keys:');
 }
 
 export function addMatchFlags(command: Command, duplicates: string): Command {

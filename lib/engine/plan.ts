@@ -61,7 +61,7 @@ export async function openInputs(
       return { ...opened, conventions: await surveyConventions(opened, inputs, settings).catch(at(index)) };
     }),
   );
-  await settings.watcher?.open(all, settings.key !== undefined);
+  await settings.watcher?.open(all, settings);
   return all;
 }
 

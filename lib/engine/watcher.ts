@@ -3,11 +3,12 @@ import type { ComparedColumn } from '../merge/comparer.js';
 import type { DiffStats } from './comparing.js';
 import type { Engine } from './engine.js';
 import type { Opened } from './plan.js';
+import type { Settings } from './settings.js';
 
 /** Sees every difference that a comparison finds, in key order. Rows are valid only during a call. */
 export interface Watcher {
   /** Called before any row is read. */
-  open(opened: readonly Opened[], hasKey: boolean): Promise<void>;
+  open(opened: readonly Opened[], settings: Settings): Promise<void>;
   start(engine: Engine): void;
   unmatched(side: 0 | 1, row: Row): void;
   /** The first `count` of `columns` differ. Where both sides have `cells` or `members`, those hold the two rows. */

@@ -56,6 +56,7 @@ export function readSpelledDate(text: string, { dateOrder }: Conventions): Times
   );
 }
 
+const PLAIN = /^-?\d*\.?\d*$/;
 const MAYBE_MARKED = /^\s*[+−-]?[\d'’\s]*[.,]\d/;
 const MAYBE_YEAR_LAST = /(?:^|\s)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/;
 const MAX_LENGTH = 80;
@@ -72,6 +73,7 @@ export class Evidence {
 
   see(value: unknown): void {
     if (typeof value !== 'string' || value.length > MAX_LENGTH) return;
+    if (this.conventions.decimal === 'point' && PLAIN.test(value)) return;
     if (MAYBE_MARKED.test(value)) {
       const { point, comma } = numberReadings(value);
       this.#weigh('decimal', ['point', point], ['comma', comma]);

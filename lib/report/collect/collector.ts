@@ -2,6 +2,7 @@ import type { Row } from '../../batch/row.js';
 import type { DiffStats } from '../../engine/comparing.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Opened } from '../../engine/plan.js';
+import type { Settings } from '../../engine/settings.js';
 import type { Watcher } from '../../engine/watcher.js';
 import { knownSize } from '../../engine/work.js';
 import { badOption } from '../../errors.js';
@@ -23,7 +24,9 @@ export class Collector implements Watcher {
   readonly #tallies = new Map<string, ColumnTally>();
   readonly #pace: Pace;
   #opened: readonly Opened[] = [];
-  #possibleKeys: string[][] = [];
+  #possibleKeys: string[][] | undefined;
+  /** Sorted streams may be slow or endless, so no hint is worth waiting for more of them. */
+  #isLive = false;
   #engine!: Engine;
   #keys!: KeySample;
   #rows: RowSample | undefined;
@@ -33,10 +36,11 @@ export class Collector implements Watcher {
     this.#pace = new Pace(options.hintsOnly ? 120 : 1000);
   }
 
-  async open(opened: readonly Opened[], hasKey: boolean): Promise<void> {
+  async open(opened: readonly Opened[], { key, sorted }: Settings): Promise<void> {
     if (this.#opened.length > 0) throw badOption('this "report" has been used. Give each diff a new one.');
     this.#opened = opened;
-    if (!hasKey) this.#possibleKeys = await suggestKeys(opened);
+    this.#isLive = sorted && knownSize({ inputs: opened.map(({ input }) => input) }) === undefined;
+    if (!key && !this.#isLive) this.#possibleKeys = await suggestKeys(opened);
   }
 
   start(engine: Engine): void {
@@ -73,7 +77,7 @@ export class Collector implements Watcher {
       .sort((a, b) => b.findings.changed - a.findings.changed);
     const keys = this.#keys.diagnose();
     const hints = [
-      hasKey ? undefined : keyHint(stats, this.#possibleKeys),
+      this.#possibleKeys && keyHint(stats, this.#possibleKeys),
       ...spellingHints(keys, columns, hasKey),
       hasKey && keys.length === 0 ? strangersHint(stats, this.#keys.examples) : undefined,
     ];
@@ -89,8 +93,6 @@ export class Collector implements Watcher {
   }
 
   async explain(error: unknown): Promise<unknown> {
-    const inputs = this.#opened.map(({ input }) => input);
-    const mayNeverEnd = this.#engine.settings.sorted && knownSize({ inputs }) === undefined;
-    return mayNeverEnd ? error : countDuplicates(error, this.#engine);
+    return this.#isLive ? error : countDuplicates(error, this.#engine);
   }
 }

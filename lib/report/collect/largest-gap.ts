@@ -6,7 +6,7 @@ import { readValue } from '../../values/reading.js';
 import { subtract } from '../../values/tolerance.js';
 
 /** Covers the rounding in `approximate`, and in a difference of doubles. */
-const ROUNDING = 2 ** -44;
+const ROUNDING = 2 ** -48;
 
 /** Finds the two numbers of a column that lie furthest apart. Doubles rule out most pairs; the rest are exact. */
 export class LargestGap {
@@ -27,8 +27,8 @@ export class LargestGap {
     const gap = Math.abs(after - before);
     if (Number.isNaN(gap)) return this.#isNumberColumn;
     const error = (Math.abs(before) + Math.abs(after)) * ROUNDING;
-    // Where every value has moved by the same amount, each pair ties with the largest.
-    return error < this.#size * 1e-7 ? gap - error > this.#size : gap + error > this.#size;
+    // Where every value has moved by the same amount, each pair ties: if doubles can see the gap, a tie is left out.
+    return error < this.#size / 16 ? gap - error > this.#size : gap + error > this.#size;
   }
 
   see(before: unknown, after: unknown): void {

@@ -8,8 +8,10 @@ import { toCell, toCells } from '../cell-text.js';
 import { type Difference, ROWS_PER_COLUMN, type SampledRow } from '../findings.js';
 import { keyValues } from './key-values.js';
 
-/** What the rows of one type may hold, in characters. A cell counts for some more than its text. */
-const ROOM = 1_000_000;
+/** What the rows of one type may hold, in characters, for each row asked for and at least. */
+const ROOM_PER_ROW = 1000;
+const LEAST_ROOM = 1_000_000;
+/** A cell counts for this much more than its text. */
 const CELL_COST = 32;
 
 /** Keeps the first rows of each type, and the first in which each column changed. */
@@ -20,12 +22,14 @@ export class RowSample {
   readonly #pairsOf: (left: readonly string[], right: readonly string[]) => ColumnPair[];
   /** How many more rows, and characters, each type may take. */
   readonly #allowance: Record<Difference, { rows: number; room: number }>;
+  readonly #room: number;
   readonly #perColumn: number;
   readonly #keptByColumn = new Map<string, number>();
 
   /** Removed rows take their column names from `rightNames`, as in flat rows. */
   constructor(engine: Engine, rightNames: readonly string[], rows: number, include: readonly ChangeType[]) {
-    const allow = (type: Difference) => ({ rows, room: include.includes(type) ? ROOM : 0 });
+    this.#room = Math.max(rows * ROOM_PER_ROW, LEAST_ROOM);
+    const allow = (type: Difference) => ({ rows, room: include.includes(type) ? this.#room : 0 });
     this.#engine = engine;
     this.#rightNames = rightNames;
     this.#pairsOf = byNames((left, right) => pairColumns(engine.plan.comparison, left, right));
@@ -50,7 +54,7 @@ export class RowSample {
     const { rows, room } = this.#allowance.changed;
     if (room <= 0) return;
     // Half of the room is held back for the columns that change late or seldom.
-    let isWanted = rows > 0 && room > ROOM / 2;
+    let isWanted = rows > 0 && room > this.#room / 2;
     for (let index = 0; index < count && !isWanted; index++) {
       isWanted = (this.#keptByColumn.get(columns[index].name) ?? 0) < this.#perColumn;
     }

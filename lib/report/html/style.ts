@@ -62,8 +62,6 @@ button { cursor: pointer; }
 #rows .removed { background: var(--removed-back); }
 .type { color: var(--type); font-weight: 600; }
 .pair > * { display: block; width: max-content; max-width: 30em; }
-.pair > ::before { display: inline-block; width: 1em; color: var(--quiet); }
-.pair > del::before { content: "−"; }
-.pair > ins::before { content: "+"; }
+.pair > del { text-decoration: line-through var(--removed); }
 @media print { .scroll { max-height: none; } .filters, .pager button { display: none; } }
 `;
