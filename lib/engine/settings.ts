@@ -4,9 +4,11 @@ import { badOption, oneOf, quote } from '../errors.js';
 import { type KeyPart, parseKey } from '../keys/spec.js';
 import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
 import { isPlainObject } from '../values/fields.js';
-import { VALUE_TYPES, type ValueType } from '../values/reading.js';
+import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js';
 import { parseTolerance, type Tolerance } from '../values/tolerance.js';
 import type { CompareOptions, Size } from './options.js';
+import { checkSpelling } from './spelling-settings.js';
+import type { Watcher } from './watcher.js';
 
 const MB = 2 ** 20;
 const MEMORY_PER_THREAD = 32 * MB;
@@ -23,12 +25,15 @@ export interface Settings {
   sharedColumns: boolean;
   types: Map<string, ValueType>;
   tolerances: Map<string, Tolerance>;
+  /** Gives the spelling of each input, by their names. */
+  spellings(sides: readonly string[]): Spelling[];
   memory: number;
   threads: number;
   batchSize: number;
   tempDir?: string;
   codec?: Codec;
   shortcuts: boolean;
+  watcher?: Watcher;
   /** Set by an operator that only counts identical pairs, which may then be dropped early. */
   dropsIdentical?: boolean;
 }
@@ -43,7 +48,8 @@ export function checkOptions(
   const affordable = Math.max(Math.floor(memory / MEMORY_PER_THREAD), 1);
   const threads = positiveInteger('threads', options.threads ?? Math.min(availableParallelism(), affordable));
   const tolerances = byColumn('tolerance', options.tolerance, parseTolerance);
-  const { codec } = options;
+  const { codec, report } = options;
+  if (report && !report.watcher) throw badOption('"report" must be a Report, as in new Report().');
   if (!key && tolerances.size > 0)
     throw badOption('"tolerance" needs a "key": without one, rows match only if they are equal.');
   if (codec && (typeof codec.encode !== 'function' || typeof codec.decode !== 'function')) {
@@ -59,6 +65,7 @@ export function checkOptions(
     sharedColumns: options.sharedColumns ?? false,
     types: byColumn('type', options.type, (name, type) => oneOf(`The type of ${quote(name)}`, type, VALUE_TYPES)),
     tolerances,
+    spellings: checkSpelling(options),
     memory,
     // Functions cannot be sent to a thread.
     threads: codec ? 1 : threads,
@@ -66,6 +73,7 @@ export function checkOptions(
     tempDir: options.tempDir,
     codec,
     shortcuts: options.shortcuts ?? true,
+    watcher: report?.watcher,
   };
 }
 
