@@ -1,4 +1,3 @@
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { splitEscaped } from '../lib/keys/spec.js';
 import { diff } from '../transforms/diff.js';
@@ -7,7 +6,7 @@ import { addCodingFlags } from './coding.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags, list } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
 import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
-import { summary } from './summary.js';
+import { addViewFlags, Views } from './views.js';
 
 /** Any of these asks for flagged rows in place of events, in every format. */
 const FLAGGING = ['preset', 'column', 'codes', 'prefer', 'returnFields', 'select'];
@@ -24,9 +23,10 @@ export function addDiff(program: Command): void {
     .optionsGroup('Output:')
     .option('-o, --output <file>', 'where the changes go, in the format of its extension (default: standard output)')
     .option('--include <types>', 'which of added, removed, changed and identical to write', list)
-    .option('--limit <count>', 'write only the first so many rows; all are still compared and counted', Number)
+    .option('--limit <count>', 'write or show only the first so many rows; all are still compared and counted', Number)
     .option('--stats <file>', 'write the counts as JSON')
     .action(run);
+  addViewFlags(command);
   addMatchFlags(command, 'error (default), first, last or pair').option(
     '--no-equal-null',
     'a key with a null matches nothing',
@@ -55,11 +55,11 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   const inputs = inputArguments({ before: beforePath, after: afterPath }, flags);
   const [before, after] = inputs;
   refuseOverwrite([flags.output, flags.stats], inputs);
-  const options = { ...operatorOptions(flags), before: before.rows, after: after.rows };
-  const changes = FLAGGING.some((name) => flags[name] !== undefined) ? flag(options) : diff(options);
+  const isFlagging = FLAGGING.some((name) => flags[name] !== undefined);
+  const views = new Views(flags, isFlagging);
+  const options = { ...operatorOptions(flags), ...views.options, before: before.rows, after: after.rows };
+  const changes = isFlagging ? flag(options) : diff(options);
   const { stats } = changes;
-  await withStats(flags.stats, stats, () => pipeline(changes, rowOutput(flags.output, before, flags)));
-  process.stderr.write(summary(stats));
-  const differences = stats.added + stats.removed + stats.changed + stats.onlyBefore.length + stats.onlyAfter.length;
-  process.exitCode = differences > 0 ? 1 : 0;
+  await withStats(flags.stats, stats, () => views.write(changes, () => rowOutput(flags.output, before, flags)));
+  await views.conclude(stats);
 }

@@ -49,12 +49,16 @@ function identify(path: string): string | undefined {
 /** Runs `work`, then writes `stats` to `path` as JSON. A path that cannot be written fails before the work. */
 export async function withStats(path: string | undefined, stats: object, work: () => Promise<void>): Promise<void> {
   if (path === undefined) return work();
+  return withFile(path, () => work().then(() => `${JSON.stringify(stats, null, 2)}\n`));
+}
+
+/** Writes the text that `work` gives to `path`, which is opened first. */
+export async function withFile(path: string, work: () => Promise<string>): Promise<void> {
   const fail = (cause: unknown) => Promise.reject(writeFailure(path, cause));
   const file = await Promise.resolve(path).then(fileDestination).catch(fail);
   try {
-    await work();
     await file
-      .write(Buffer.from(`${JSON.stringify(stats, null, 2)}\n`))
+      .write(Buffer.from(await work()))
       .then(file.commit)
       .catch(fail);
   } finally {

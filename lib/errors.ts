@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'UNKNOWN_COLUMN'
   | 'COLUMN_CLASH'
   | 'KEY_TYPE'
+  | 'AMBIGUOUS_VALUE'
   | 'NOT_SORTED'
   | 'DUPLICATE_KEY'
   | 'CHANGE_CONFLICT'

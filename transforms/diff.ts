@@ -1,11 +1,13 @@
 import type { Writable } from 'node:stream';
 import { type ChangeHandler, compareInputs, type DiffStats, emptyStats } from '../lib/engine/comparing.js';
 import { Engine } from '../lib/engine/engine.js';
+import { eventHandler } from '../lib/engine/events.js';
 import { FlatRows, type FlatShape } from '../lib/engine/flat-rows.js';
 import type { CompareOptions } from '../lib/engine/options.js';
 import type { Output } from '../lib/engine/output.js';
 import { checkOptions, nameList, positiveInteger } from '../lib/engine/settings.js';
 import { oneOf } from '../lib/errors.js';
+import { highlighting } from '../lib/report/workbook.js';
 import { Operator } from '../lib/streams/operator.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';
 import { CHANGE_TYPES, type Change, type ChangeType } from '../lib/values/change.js';
@@ -55,7 +57,7 @@ export class Comparing<Row> extends Operator<Row> {
         const shape = shapeFor(output);
         const flat = shape && new FlatRows(engine, output, shape);
         const handlerOf = (type: ChangeType) =>
-          limited(flat?.handler(type) ?? eventHandler(engine, output, type, settings.duplicates === 'pair'));
+          limited(flat ? highlighting(engine, output, type, flat.handler(type)) : eventHandler(engine, output, type));
         flat?.declare(engine.knowsColumns);
         await compareInputs(engine, stats, Object.fromEntries(include.map((type) => [type, handlerOf(type)])));
         flat?.declare(true);
@@ -78,17 +80,6 @@ function limiter(limit: number | undefined): (handler: ChangeHandler) => ChangeH
   let left = limit === 0 ? 0 : positiveInteger('limit', limit);
   return (handler) => (before, after, occurrence, columns) => {
     if (left-- > 0) handler(before, after, occurrence, columns);
-  };
-}
-
-function eventHandler({ sides }: Engine, output: Output, type: ChangeType, counts: boolean): ChangeHandler {
-  return (before, after, occurrence, columns) => {
-    const change: Fields = { type, key: before ? sides[0].keyOf(before) : after && sides[1].keyOf(after) };
-    if (counts) change.occurrence = occurrence;
-    if (before) change.before = sides[0].decode(before);
-    if (after) change.after = sides[1].decode(after);
-    if (type === 'changed') change.columns = columns();
-    output.push(change);
   };
 }
 

@@ -56,6 +56,10 @@ export class Engine {
     this.#outputs = outputs;
   }
 
+  get settings(): Settings {
+    return this.#work.settings;
+  }
+
   /** Identical pairs that were counted and dropped before the merge. */
   get dropped(): number {
     return this.#work.dropped;

@@ -3,7 +3,7 @@ import { quote, RowdiffError } from '../errors.js';
 import { type Fields, getPath, setField } from '../values/fields.js';
 import { toText } from '../values/json.js';
 import { type Kind, kindOf } from '../values/kind.js';
-import { keepsText, type Reading, readValue } from '../values/reading.js';
+import { keepsDigits, keepsText, type Reading, readValue } from '../values/reading.js';
 import { encodeDigits, encodeString, encodeText, encodeValue, invert } from './encode.js';
 
 /** One part of a key, fitted to one input. */
@@ -41,7 +41,9 @@ export class KeyWriter {
   constructor(plan: KeyPlan) {
     this.plan = plan;
     this.#takesText = plan.fields.map(({ reading, kind = 'text' }) => keepsText(reading) && kind === 'text');
-    this.#takesDigits = plan.fields.map(({ reading, kind }) => (reading.type ?? kind) === 'number');
+    this.#takesDigits = plan.fields.map(
+      ({ reading, kind }) => (reading.type ?? kind) === 'number' && keepsDigits(reading),
+    );
   }
 
   /** Appends the whole key of a row. */

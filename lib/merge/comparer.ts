@@ -4,6 +4,7 @@ import { locate } from '../errors.js';
 import { type Cells, ESCAPED } from '../formats/delimited/cells.js';
 import type { Members } from '../formats/json/members.js';
 import { Sameness } from '../values/compile.js';
+import { AmbiguousValue } from '../values/conventions.js';
 import { equalUnder, type Rule } from '../values/equal.js';
 import type { Fields } from '../values/fields.js';
 import { keepsText } from '../values/reading.js';
@@ -82,7 +83,7 @@ export class Comparer {
         most,
       );
     } catch (error) {
-      throw locate(error, b.placeOf(right));
+      throw locate(error, error instanceof AmbiguousValue && error.isLeft ? a.placeOf(left) : b.placeOf(right));
     }
   }
 

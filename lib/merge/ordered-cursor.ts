@@ -13,7 +13,7 @@ export class OrderedCursor implements Cursor {
   occurrence = 0;
   readonly #cursor: Cursor;
   readonly #side: Side;
-  readonly #policy: DuplicatePolicy;
+  #policy: DuplicatePolicy;
   readonly #nullsDiffer: boolean;
   #previous: Row | undefined;
   /** Under `last`, a row is known to be its key's last only when the next has come, so it goes out as a copy. */
@@ -69,6 +69,10 @@ export class OrderedCursor implements Cursor {
     }
     if (this.#nullsDiffer && row.keys.bytes[row.keyEnd - 1] !== 0) return false;
     if (this.#policy !== 'error') return true;
+    // Whoever goes on after the error, to count the keys that repeat, stands on this row and gets every other.
+    this.#policy = 'pair';
+    this.#previous = this.row = row;
+    this.occurrence = 2;
     const { unit = 'line' } = side.place;
     throw new RowdiffError(
       'DUPLICATE_KEY',

@@ -1,4 +1,5 @@
 import { sampleRows } from '../../formats/sample.js';
+import type { Conventions } from '../../values/conventions.js';
 import { type Fields, getField, setField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
 import { kindOf } from '../../values/kind.js';
@@ -30,6 +31,7 @@ export async function exampleValues({ input }: Opened, columns: Iterable<string>
 export function retyper(
   examples: ReadonlyMap<string, unknown>,
   keepsSpelling: (column: string) => boolean,
+  conventionsOf: (column: string) => Conventions,
 ): (row: Fields, old?: Fields) => Fields {
   return (row, old) => {
     let result = row;
@@ -39,7 +41,7 @@ export function retyper(
       // Text cannot tell an empty string from null.
       const isSame = oldValue !== undefined && text === (toText(oldValue ?? '') || null);
       if (!isSame && typeof text !== 'string') continue;
-      const value = isSame ? oldValue : readLike(text as string, oldValue ?? example);
+      const value = isSame ? oldValue : readLike(text as string, oldValue ?? example, conventionsOf(name));
       if (value === text || (!isSame && keepsSpelling(name) && toText(value) !== text)) continue;
       if (result === row) result = { ...row };
       setField(result, name, value);
@@ -48,9 +50,9 @@ export function retyper(
   };
 }
 
-function readLike(text: string, example: unknown): unknown {
+function readLike(text: string, example: unknown, { decimal, dateOrder }: Conventions): unknown {
   if (example instanceof Uint8Array && /^\\x(?:[\da-f]{2})*$/.test(text)) return Buffer.from(text.slice(2), 'hex');
-  const value = readValue(text, { emptyIsNull: false }, typeFor(kindOf(example))) ?? text;
+  const value = readValue(text, { emptyIsNull: false, decimal, dateOrder }, typeFor(kindOf(example))) ?? text;
   if (example instanceof Date && value instanceof Timestamp && !value.finerDigits) return new Date(value.epochMs);
   return typeof example === 'bigint' && Number.isSafeInteger(value) ? BigInt(value as number) : value;
 }

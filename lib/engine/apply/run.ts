@@ -69,7 +69,13 @@ export async function applyChanges(
     put:
       changeSide.cells && !rows.typed
         ? cellPutter(engine, output, (name) => name !== reader.column && isWanted(name))
-        : objectPutter(engine, output, changes, isWanted, retyper(examples, hasType)),
+        : objectPutter(
+            engine,
+            output,
+            changes,
+            isWanted,
+            retyper(examples, hasType, (name) => ruleOf(comparison, name).right),
+          ),
     reject: rejects && rejecter(changeSide, rejects, changes, reader),
   });
   const { knowsColumns } = engine;

@@ -5,20 +5,37 @@ import type { Members } from '../formats/json/members.js';
 import { CLOSE_BRACE } from '../formats/json/syntax.js';
 import type { Side } from '../merge/side.js';
 import type { ChangeType } from '../values/change.js';
+import type { Fields } from '../values/fields.js';
 import type { ChangeHandler } from './comparing.js';
+import type { Engine } from './engine.js';
 import type { Output } from './output.js';
 
-/** Wraps the handler that makes Change objects. From NDJSON to JSON, the rows enter the events as they stand. */
-export function withRawEvents(
-  objects: ChangeHandler,
+/** Returns what puts out the Change events of one type. */
+export function eventHandler({ sides, settings }: Engine, output: Output, type: ChangeType): ChangeHandler {
+  const counts = settings.duplicates === 'pair';
+  const splice = sides.every(hasPlainJsonKey) ? eventSplicer(sides, type, counts) : undefined;
+  return (before, after, occurrence, columns) => {
+    const { encoder } = output;
+    if (splice && encoder instanceof JsonEncoder) return splice(encoder, before, after, occurrence, columns);
+    const change: Fields = { type, key: before ? sides[0].keyOf(before) : after && sides[1].keyOf(after) };
+    if (counts) change.occurrence = occurrence;
+    if (before) change.before = sides[0].decode(before);
+    if (after) change.after = sides[1].decode(after);
+    if (type === 'changed') change.columns = columns();
+    output.push(change);
+  };
+}
+
+function hasPlainJsonKey({ members, key }: Side): boolean {
+  return members !== undefined && !key.restExcept && key.fields.every(({ path }) => path.length === 1);
+}
+
+/** Writes the same events from rows of NDJSON, which enter them as they stand. */
+function eventSplicer(
   sides: readonly Side[],
-  output: Output,
   type: ChangeType,
   counts: boolean,
-): ChangeHandler {
-  const isPlain = ({ members, key }: Side) =>
-    members && !key.restExcept && key.fields.every(({ path }) => path.length === 1);
-  if (!sides.every(isPlain)) return objects;
+): (encoder: JsonEncoder, ...change: Parameters<ChangeHandler>) => void {
   const keySide = sides[type === 'added' ? 1 : 0];
   const { fields } = keySide.key;
   const members = keySide.members as Members;
@@ -26,9 +43,7 @@ export function withRawEvents(
   const keyNames = fields.map(({ name }, part) => bytesOf(`${part > 0 ? ',' : ''}${JSON.stringify(name)}:`));
   const [none, beforeName, afterName] = ['null', ',"before":', ',"after":'].map(bytesOf);
 
-  return (before, after, occurrence, columns) => {
-    const { encoder } = output;
-    if (!(encoder instanceof JsonEncoder)) return objects(before, after, occurrence, columns);
+  return (encoder, before, after, occurrence, columns) => {
     const { page } = encoder;
     encoder.begin();
     put(page, opening);
