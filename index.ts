@@ -8,6 +8,7 @@ export { SKIP } from './lib/engine/transform-output.js';
 export { type ErrorCode, RowdiffError } from './lib/errors.js';
 export type { FormatName, ReadOptions, WriteOptions } from './lib/formats/format.js';
 export type { KeyPartOptions, KeySpec } from './lib/keys/spec.js';
+export type { Progress } from './lib/progress.js';
 export type { Findings } from './lib/report/findings.js';
 export { Report, type ReportOptions } from './lib/report/report.js';
 export type { TextOptions } from './lib/report/text/view.js';

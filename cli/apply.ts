@@ -3,7 +3,7 @@ import { apply } from '../transforms/apply.js';
 import { addCodingFlags } from './coding.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
 import { allPipelines, countLine, refuseSharedStdout } from './pipelines.js';
 
 export function addApply(program: Command): void {
@@ -40,7 +40,7 @@ async function run(beforePath: string, changesPath: string, flags: Flags): Promi
   refuseOverwrite([flags.rejects, flags.stats], inputs);
   refuseOverwrite([flags.output, flags.rejects, flags.stats], [changes]);
   const rows = apply({ ...operatorOptions(flags), before: before.rows, changes: changes.rows, rejects });
-  await withStats(flags.stats, rows.stats, () =>
+  await runOperator(rows, flags, rejects ? [flags.output, flags.rejects] : [flags.output], () =>
     allPipelines([
       [rows, rowOutput(flags.output, before, flags)],
       ...(rows.rejects ? [[rows.rejects, rowOutput(flags.rejects, changes, flags)] as const] : []),

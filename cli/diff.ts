@@ -5,7 +5,7 @@ import { flag } from '../transforms/flag.js';
 import { addCodingFlags } from './coding.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags, list } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
 import { addViewFlags, Views } from './views.js';
 
 /** Any of these asks for flagged rows in place of events, in every format. */
@@ -60,6 +60,8 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   const options = { ...operatorOptions(flags), ...views.options, before: before.rows, after: after.rows };
   const changes = isFlagging ? flag(options) : diff(options);
   const { stats } = changes;
-  await withStats(flags.stats, stats, () => views.write(changes, () => rowOutput(flags.output, before, flags)));
+  await runOperator(changes, flags, views.writesRows ? [flags.output] : [], () =>
+    views.write(changes, () => rowOutput(flags.output, before, flags)),
+  );
   await views.conclude(stats);
 }

@@ -6,7 +6,7 @@ import { badOption, causeOf, quote } from '../lib/errors.js';
 import { intersect, type PairTransform } from '../transforms/intersect.js';
 import { addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
 import { allPipelines, countLine, refuseSharedStdout } from './pipelines.js';
 
 export function addIntersect(program: Command): void {
@@ -47,7 +47,7 @@ async function run(aPath: string, bPath: string, flags: Flags): Promise<void> {
   const transform = flags.transform === undefined ? mergeRows : await loadTransform(flags.transform);
   const operator = intersect({ ...operatorOptions(flags), a: a.rows, b: b.rows, outputs, transform });
   const { stats } = operator;
-  await withStats(flags.stats, stats, () =>
+  await runOperator(operator, flags, paths, () =>
     allPipelines(outputs.map((name) => [operator[name], rowOutput(flags[name], a, flags)])),
   );
   process.stderr.write(countLine({ matched: stats.both, 'only in a': stats.onlyA, 'only in b': stats.onlyB }));

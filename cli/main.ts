@@ -18,7 +18,7 @@ function report(error: unknown): void {
   }
   process.exitCode = FAILED;
   // A reader such as `head` has all that it wants.
-  if ((error as { cause?: NodeJS.ErrnoException }).cause?.code === 'EPIPE') return;
+  if ([error, Object(error).cause].some((each) => each?.code === 'EPIPE')) return;
   process.stderr.write(`rowdiff: ${printable(error instanceof RowdiffError ? error.message : causeOf(error))}\n`);
 }
 

@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
@@ -8,6 +9,8 @@ import { writeFailure } from '../lib/formats/sink.js';
 import { writeRows } from '../lib/streams/write-rows.js';
 import type { Flags } from './flags.js';
 import type { InputArgument } from './inputs.js';
+import { isStdout } from './pipelines.js';
+import { withProgress } from './progress.js';
 
 /** Writes to `path`, or without one to standard output. Where no extension names a format, it is that of `like`. */
 export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
@@ -46,10 +49,19 @@ function identify(path: string): string | undefined {
   }
 }
 
-/** Runs `work`, then writes `stats` to `path` as JSON. A path that cannot be written fails before the work. */
-export async function withStats(path: string | undefined, stats: object, work: () => Promise<void>): Promise<void> {
-  if (path === undefined) return work();
-  return withFile(path, () => work().then(() => `${JSON.stringify(stats, null, 2)}\n`));
+/**
+ * Runs `work` with a line of progress, and then writes the operator's stats as JSON if `--stats` asks for that.
+ * A path that cannot be written fails before the work. `paths` are those to which rows go.
+ */
+export function runOperator(
+  operator: EventEmitter & { stats?: object },
+  flags: Flags,
+  paths: (string | undefined)[],
+  work: () => Promise<void>,
+): Promise<void> {
+  const run = () => withProgress(operator, flags, paths.some(isStdout), work);
+  if (flags.stats === undefined) return run();
+  return withFile(flags.stats, () => run().then(() => `${JSON.stringify(operator.stats, null, 2)}\n`));
 }
 
 /** Writes the text that `work` gives to `path`, which is opened first. */

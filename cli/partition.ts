@@ -7,7 +7,7 @@ import { writeFailure } from '../lib/formats/sink.js';
 import { partition } from '../transforms/partition.js';
 import { addExamples, addKeyFlags, addResourceFlags, type Flags } from './flags.js';
 import { addReadFlags, type InputArgument, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, withStats } from './outputs.js';
+import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
 import { allPipelines, countLine } from './pipelines.js';
 
 export function addPartition(program: Command): void {
@@ -35,7 +35,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   await inFolder(flags.output, async () => {
     refuseOverwrite([...paths, flags.stats], [input]);
     refuseOtherParts(flags.output, names);
-    await withStats(flags.stats, slices.stats, () =>
+    await runOperator(slices, flags, paths, () =>
       allPipelines([
         [input.rows, slices],
         ...slices.parts.map((part, index) => [part, rowOutput(paths[index], input, flags)] as const),

@@ -17,7 +17,11 @@ export function countLine(counts: Record<string, number>): string {
 
 /** Throws if two outputs would be mixed on standard output, where one without a path goes. */
 export function refuseSharedStdout(paths: readonly (string | undefined)[]): void {
-  if (paths.filter((path) => path === undefined || path === '-').length > 1) {
+  if (paths.filter(isStdout).length > 1) {
     throw badOption('only one output can go to standard output. Give the others as files.');
   }
+}
+
+export function isStdout(path: string | undefined): boolean {
+  return path === undefined || path === '-';
 }

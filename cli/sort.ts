@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { sort } from '../transforms/sort.js';
 import { addExamples, addKeyFlags, addResourceFlags, type Flags } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { rowOutput } from './outputs.js';
+import { rowOutput, runOperator } from './outputs.js';
 
 export function addSort(program: Command): void {
   const command = program
@@ -25,5 +25,6 @@ export function addSort(program: Command): void {
 
 async function run(path: string, flags: Flags): Promise<void> {
   const [input] = inputArguments({ input: path }, flags);
-  await pipeline(sort({ ...operatorOptions(flags), input: input.rows }), rowOutput(flags.output, input, flags));
+  const rows = sort({ ...operatorOptions(flags), input: input.rows });
+  await runOperator(rows, flags, [flags.output], () => pipeline(rows, rowOutput(flags.output, input, flags)));
 }

@@ -32,7 +32,7 @@ export class Views {
   readonly #flags: Flags;
   readonly #page: string | undefined;
   readonly #mode: 'view' | 'summary' | 'plain' | 'quiet';
-  readonly #writesRows: boolean;
+  readonly writesRows: boolean;
 
   /** `wantsRows` is for flags that shape rows, which a terminal then gets in place of the view. */
   constructor(flags: Flags, wantsRows: boolean) {
@@ -46,13 +46,13 @@ export class Views {
     this.#flags = flags;
     this.#page = page;
     this.#mode = mode;
-    this.#writesRows = output === undefined ? mode === 'plain' : !page;
-    this.options = this.#writesRows ? { report } : { report, include: [] };
+    this.writesRows = output === undefined ? mode === 'plain' : !page;
+    this.options = this.writesRows ? { report } : { report, include: [] };
   }
 
   /** Runs the operator to its end, and writes the rows or the page. */
   async write(changes: Readable, rowOutput: () => Writable): Promise<void> {
-    if (this.#writesRows) return pipeline(changes, rowOutput());
+    if (this.writesRows) return pipeline(changes, rowOutput());
     const drain = () => finished(changes.resume());
     if (this.#page === undefined) return drain();
     return withFile(this.#page, () => drain().then(() => (this.options.report as Report).toHtml()));

@@ -1,9 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import { Meter } from './progress.js';
 
 const SLICE_MS = 10;
 
 /** The lifetime of one piece of work. It owns the files, threads and connections that the work opens. */
 export class Scope {
+  readonly meter = new Meter();
   readonly #cleanups: (() => unknown)[] = [];
   #closing?: Promise<void>;
   #reason: unknown;

@@ -81,6 +81,7 @@ export class IndexedSorting {
     const isIndexed = this.#rows <= this.#capacity;
     try {
       if (isIndexed) await this.#dropIdentical(left, right);
+      this.#work.scope.meter.begin('sorting', left.file.size + right.file.size);
       return [await this.#sortKept(0, left, isIndexed), await this.#sortKept(1, right, isIndexed)];
     } finally {
       this.#checkFiles([left, right]);
@@ -134,15 +135,18 @@ export class IndexedSorting {
     const { pool } = work;
     const index = this.#index;
     await this.#pair([left, right]);
-    for (const stretches of grouped(left.stretches, this.#windowSize(left.stretches))) {
+    const windows = grouped(left.stretches, this.#windowSize(left.stretches));
+    work.scope.meter.begin('matching', windows.length * right.file.size);
+    for (const stretches of windows) {
       const stretch = joined(stretches);
       this.#arena.reserve(stretch.length);
       const window = { buffer: this.#arena.bytes.buffer, stretch };
       await inTurn(work, stretches, (stretch) => pool.run('fill', window, left.file, stretch));
-      const counts = await inTurn(work, right.stretches, (stretch) =>
-        pool.run('drop', window, { index, file: right.file, stretch }),
-      );
-      for (const count of counts) work.dropped += count;
+      await inTurn(work, right.stretches, async (stretch) => {
+        const dropped = await pool.run('drop', window, { index, file: right.file, stretch });
+        work.dropped += dropped;
+        work.scope.meter.add(stretch.length);
+      });
     }
   }
 
@@ -157,6 +161,7 @@ export class IndexedSorting {
     return inTurn(work, grouped(stretches, pieceSize(work)).map(joined), async (stretch) => {
       const piece = { index: isIndexed ? this.#index : undefined, file, stretch };
       const { extent } = await work.pool.run('sort', side, piece, shelfFor(work, stretch.length));
+      work.scope.meter.add(stretch.length);
       work.store.correct(stretch.length, extent);
       return { ...extent, firstLine: stretch.firstLine };
     });

@@ -1,3 +1,4 @@
+import { bytesIn } from '../sort/run.js';
 import { type Extent, type Slice, sliceOf } from '../spill/extent.js';
 import { inTurn, pieceSize, readPieces, shelfFor } from './pieces.js';
 import type { Piece } from './tasks.js';
@@ -39,6 +40,7 @@ export class PartitionedSorting {
     // Streams may share a producer, and must be read together. Files take turns, so that the same error always wins.
     if (knownSize(this.#work) === undefined) await Promise.all(sides.map((side) => this.#read(side)));
     else for (const side of sides) await this.#read(side);
+    this.#work.scope.meter.begin(this.#sieving ? 'matching' : 'sorting', bytesIn(this.#partitioned.flat()));
     const made = await inTurn(this.#work, this.#sieving ? this.#joins() : this.#wholeSorts(), (start) => start());
     return sides.map((side) => [...made.flatMap((extents) => extents[side] ?? []), ...this.#sorted[side]]);
   }
@@ -98,6 +100,7 @@ export class PartitionedSorting {
         }
         yield async () => {
           const { extent } = await this.#work.pool.run('sort', side, piece, shelfFor(this.#work, bytes));
+          this.#work.scope.meter.add(bytes);
           return sides.map((_, each) => (each === side ? [extent] : []));
         };
       }
@@ -107,6 +110,7 @@ export class PartitionedSorting {
   async #join(slices: Slice[][], bytes: number): Promise<Extent[][]> {
     const { extents, dropped } = await this.#work.pool.run('join', slices, shelfFor(this.#work, bytes));
     this.#work.dropped += dropped;
+    this.#work.scope.meter.add(bytes);
     for (const extent of extents) this.#work.store.correct(bytes / 2, extent);
     return extents.map((extent) => [extent]);
   }

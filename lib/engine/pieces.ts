@@ -70,6 +70,7 @@ export async function readPieces<Result extends Scanned>(
         sides[side].see(scanned.names);
         accept(scanned, firstLine, length);
         firstLine += scanned.lines;
+        scope.meter.add(length);
         release();
       });
       inOrder.catch(() => {

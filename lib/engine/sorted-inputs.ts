@@ -4,14 +4,15 @@ import { isText, type ObjectInput, type TextInput } from '../formats/input.js';
 import { alignBlocks, Probe } from '../sort/align.js';
 import { ObjectFeed } from './object-feed.js';
 import { TextFeed } from './text-feed.js';
-import type { Feed, Work } from './work.js';
+import { type Feed, knownSize, type Work } from './work.js';
 
 /** How long a block waits for the other side's, before it goes alone and misses the sieve. */
 const GRACE_MS = 5;
 
 /** Feeds that pass the inputs on in their own order, in constant memory. */
 export function streamInputs(work: Work): Feed[] {
-  const { inputs, sides, plan } = work;
+  const { inputs, sides, plan, scope } = work;
+  scope.meter.begin('merging', knownSize(work));
   if (plan.sieve && inputs.every(isText)) return new Supply(work, [0, 1]).feeds;
   return inputs.map((input, side) =>
     isText(input) ? new Supply(work, [side]).feeds[0] : new ObjectFeed(input as ObjectInput, sides[side]),
@@ -98,8 +99,9 @@ class Supply {
     }
   }
 
-  /** The pool has been told the size of a file beforehand. */
   #noteBytes({ blocks }: TextFeed, bytes: number): void {
+    this.#work.scope.meter.add(bytes);
+    // The pool has been told the size of a file beforehand.
     if (blocks.source.size === undefined) this.#work.pool.expect(bytes);
   }
 }

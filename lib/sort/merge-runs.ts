@@ -2,17 +2,18 @@ import { type Cursor, ROW } from '../batch/row.js';
 import type { Scope } from '../scope.js';
 import type { Store } from '../spill/store.js';
 import { MergedCursor } from './merged-cursor.js';
-import { type Run, RunCursor, RunWriter, readingCost } from './run.js';
+import { bytesIn, type Run, RunCursor, RunWriter, readingCost } from './run.js';
 
 const ROWS_PER_SLICE = 1024;
 
 /** One cursor over sorted runs. While reading them all at once would take more than `memory`, it merges in passes. */
 export async function mergeRuns(given: Run[], memory: number, store: Store, scope: Scope): Promise<Cursor> {
-  const open = (runs: Run[]) => new MergedCursor(runs.map((run) => new RunCursor(run, store)));
+  const open = (runs: Run[]) => new MergedCursor(runs.map((run) => new RunCursor(run, store, scope.meter)));
   const writer = new RunWriter(store, Math.min(memory / 4, 2 ** 20));
   let groups = groupRuns(given, memory);
   while (groups.length > 1) {
     const longer: Run[] = [];
+    scope.meter.begin('sorting', bytesIn(given.flat()));
     for (const group of groups) {
       const cursor = open(group);
       for (let count = 1; cursor.advance() === ROW; count++) {

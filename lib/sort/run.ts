@@ -1,6 +1,7 @@
 import { Page } from '../batch/page.js';
 import { appendRecord, RecordCursor } from '../batch/records.js';
 import { END, ROW, type Row, type Step } from '../batch/row.js';
+import type { Meter } from '../progress.js';
 import { type Extent, loadSlice, sliceOf, storeExtent } from '../spill/extent.js';
 import type { SpillFile } from '../spill/file.js';
 import type { Store } from '../spill/store.js';
@@ -74,12 +75,14 @@ export class RunWriter {
 export class RunCursor extends RecordCursor {
   readonly #run: Run;
   readonly #store: Store;
+  readonly #meter: Meter | undefined;
   #loaded: Page | undefined;
   #extent = 0;
   #section = 0;
 
-  constructor(run: Run, store: Store) {
+  constructor(run: Run, store: Store, meter?: Meter) {
     super();
+    this.#meter = meter;
     this.#run = run;
     this.#store = store;
   }
@@ -93,6 +96,7 @@ export class RunCursor extends RecordCursor {
     const { buffer, cuts, firstLine } = extent;
     if (buffer) {
       this.open(new Page({ buffer, length: 0 }), 0, cuts[cuts.length - 1], firstLine);
+      this.#meter?.add(cuts[cuts.length - 1]);
     } else {
       const slice = sliceOf(extent, this.#section, ++this.#section);
       // Sections run a little over, and growing would double the page.
@@ -100,12 +104,17 @@ export class RunCursor extends RecordCursor {
       this.#loaded.length = 0;
       loadSlice(slice, this.#store.file, this.#loaded);
       this.open(this.#loaded, 0, slice.length, firstLine);
+      this.#meter?.add(slice.length);
       if (this.#section < cuts.length - 1) return ROW;
     }
     this.#extent++;
     this.#section = 0;
     return ROW;
   }
+}
+
+export function bytesIn(extents: readonly Extent[]): number {
+  return extents.reduce((sum, { cuts }) => sum + cuts[cuts.length - 1], 0);
 }
 
 /** The memory that a RunCursor needs for this run. */

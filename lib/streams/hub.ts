@@ -24,6 +24,7 @@ export interface Job {
 
 /** How long unsorted inputs wait for each other's first rows, before those that have theirs overflow. */
 const OPENING_PATIENCE_MS = 50;
+const PROGRESS_MS = 200;
 
 /** Owns an operator's ports and runs its job. The first failure anywhere ends them all. */
 export class Hub {
@@ -144,6 +145,8 @@ export class Hub {
     const scope = this.#scope;
     const { settings, run } = this.#job;
     scope.defer(onIdle(() => this.#refuseStandstill()));
+    const ticker = setInterval(() => this.#reportProgress(), PROGRESS_MS).unref();
+    scope.defer(() => clearInterval(ticker));
     // Lets the caller finish connecting the ports.
     await scope.pause();
     for (const [stream, { inlet }] of this.#streams) {
@@ -156,6 +159,11 @@ export class Hub {
     await Promise.all(this.inlets.map((inlet) => inlet.finish()));
     for (const outlet of this.outlets) outlet.end();
     this.#releaseFinal();
+  }
+
+  #reportProgress(): void {
+    const [main] = this.#streams.keys();
+    main.emit('progress', this.#scope.meter.read());
   }
 
   #releaseFinal(error?: Error): void {

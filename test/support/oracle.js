@@ -9,7 +9,7 @@ function readAs(type, value, emptyIsNull) {
   if (value === '') return emptyIsNull || type === 'number' ? null : '';
   if (type === undefined) return value;
   const text = String(value);
-  if (type === 'number' && NUMBER.test(text)) return Number(text);
+  if (type === 'number' && NUMBER.test(text.trim())) return Number(text);
   if (type === 'boolean' && /^(true|t|yes|y|1)$/i.test(text)) return true;
   if (type === 'boolean' && /^(false|f|no|n|0)$/i.test(text)) return false;
   return text;
