@@ -7,10 +7,11 @@ import { chunked } from './rows.js';
 
 export const DELIMITERS = { csv: ',', tsv: '\t' };
 
+// Text is read as numbers too, and the oracle knows no decimal comma or thousands separator.
 const awkwardText = textOf(
   ['a', 'B', 'b', '1', ',', '"', '\n', '\r\n', '\t', ' ', 'é', '\uff5e', '😀', '\\', '\x01'],
   4,
-);
+).filter((text) => !/[,\s]\d|\d,/.test(text.trim()));
 const anyValue = fc.oneof(awkwardText, fc.constantFrom(null, '', 1, '1', 1.5, '1.50', 2, -3, true, 'true', false));
 
 /** `n` and `s` can be keys, `a` and `b` are of any type, and `c` is in some rows of some tables. */
