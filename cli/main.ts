@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { causeOf, printable, RowdiffError } from '../lib/errors.js';
 import packageJson from '../package.json' with { type: 'json' };
