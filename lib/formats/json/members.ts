@@ -2,12 +2,24 @@ import { Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { parseJson } from '../../values/json.js';
-import { CLOSE_BRACE, COMMA, INVALID, OPEN_BRACE, passName, passSpace, passValue } from './syntax.js';
+import {
+  CLOSE_BRACE,
+  COMMA,
+  INVALID,
+  OPEN_BRACE,
+  passName,
+  passPlainText,
+  passSpace,
+  passValue,
+  QUOTE,
+} from './syntax.js';
 
 /** A column, and where its value stands in the current row. */
 export class Member {
   start = 0;
   end = 0;
+  /** Whether it is a string without escapes. */
+  isPlainText = false;
   /** The stamp of the last row that had it. */
   stamp = -1;
   /** The member that came after it last time, and likely will again. */
@@ -60,44 +72,55 @@ export class Members {
   scan(page: Page, start: number, limit: number): number {
     const { bytes, view } = page;
     const listed = this.#listed;
+    const head = this.#head;
     const stamp = (this.#stamp + 1) & 0x3fffffff;
     this.#stamp = stamp;
     this.page = page;
     let count = 0;
-    let at = start;
-    for (let previous = this.#head; ; ) {
-      let member = previous.next;
-      if (member !== undefined && at + previous.leadLength < limit && leadsOn(previous, view, at)) {
-        at += previous.leadLength;
-      } else {
-        const from = at;
-        const opener = previous === this.#head ? OPEN_BRACE : COMMA;
-        at = passSpace(bytes, at);
-        if (opener === COMMA && bytes[at] === CLOSE_BRACE) break;
-        if (bytes[at] !== opener) return INVALID;
-        at = passSpace(bytes, at + 1);
-        if (opener === OPEN_BRACE && bytes[at] === CLOSE_BRACE) break;
-        const end = passName(page, at);
-        if (end === INVALID) return INVALID;
-        member = this.#named(at, end - 1);
-        at = end;
-        remember(previous, member, bytes.subarray(from, at));
+    let at = start | 0;
+    for (let previous = head; previous === head || bytes[at] !== CLOSE_BRACE; ) {
+      if (previous.next === undefined || ((at + previous.leadLength) | 0) >= limit || !leadsOn(previous, view, at)) {
+        const closing = this.#learnLead(previous, at);
+        if (closing === INVALID) return INVALID;
+        if (closing !== undefined) {
+          at = closing | 0;
+          break;
+        }
       }
+      const member = previous.next as Member;
       // As in JSON.parse, a repeated name keeps its first place and its last value.
       if (member.stamp !== stamp) {
-        if (listed[count] !== member) this.#relist(count, member);
+        if (count === listed.length || listed[count] !== member) this.#relist(count, member);
         count++;
         member.stamp = stamp;
       }
-      if (bytes[at] <= 0x20) at = passSpace(bytes, at);
+      at = (at + previous.leadLength) | 0;
+      if (bytes[at] <= 0x20) at = passSpace(bytes, at) | 0;
       member.start = at;
-      at = passValue(page, at, 0);
+      const stop = bytes[at] === QUOTE ? passPlainText(view, (at + 1) | 0) : INVALID;
+      member.isPlainText = stop !== INVALID && bytes[stop] === QUOTE;
+      at = (member.isPlainText ? stop + 1 : passValue(page, at, 0)) | 0;
       if (at === INVALID) return INVALID;
       member.end = at;
       previous = member;
     }
     if (listed.length !== count) this.#relist(count);
     return at + 1;
+  }
+
+  /** Reads what leads from `previous` to the next value, and remembers it. If the object ends instead, returns where. */
+  #learnLead(previous: Member, from: number): number | undefined {
+    const { page } = this;
+    const { bytes } = page;
+    const opener = previous === this.#head ? OPEN_BRACE : COMMA;
+    const first = passSpace(bytes, from);
+    if (bytes[first] !== opener) return opener === COMMA && bytes[first] === CLOSE_BRACE ? first : INVALID;
+    const name = passSpace(bytes, first + 1);
+    if (opener === OPEN_BRACE && bytes[name] === CLOSE_BRACE) return name;
+    const end = passName(page, name);
+    if (end === INVALID) return INVALID;
+    remember(previous, this.#named(name, end - 1), bytes.subarray(from, end));
+    return undefined;
   }
 
   #relist(count: number, member?: Member): void {

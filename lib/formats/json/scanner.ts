@@ -6,7 +6,7 @@ import { parseJson } from '../../values/json.js';
 import { LF } from '../blocks.js';
 import { Scanner } from '../scanner.js';
 import { type Member, Members } from './members.js';
-import { BACKSLASH, INVALID, passSpace, QUOTE } from './syntax.js';
+import { INVALID, passSpace } from './syntax.js';
 
 export class NdjsonScanner extends Scanner {
   readonly #members = new Members();
@@ -71,18 +71,18 @@ export class NdjsonScanner extends Scanner {
       const member = this.#keyMembers[part];
       if (!members.has(member)) {
         key.writeValue(keys, part, null);
-      } else if (path.length > 1 || !this.#writeUnparsed(part, member.start, member.end)) {
+      } else if (path.length > 1 || !this.#writeUnparsed(part, member)) {
         key.writeValue(keys, part, getPath(members.value(member), path.slice(1)));
       }
     }
     key.finish(keys);
   }
 
-  #writeUnparsed(part: number, start: number, end: number): boolean {
+  #writeUnparsed(part: number, { start, end, isPlainText }: Member): boolean {
     const { key, keys, page } = this;
-    if (page.bytes[start] !== QUOTE) return key.writeDigits(keys, part, page, start, end);
-    for (let at = start + 1; at < end; at++) if (page.bytes[at] === BACKSLASH) return false;
-    return key.writeText(keys, part, page, start + 1, end - 1);
+    return isPlainText
+      ? key.writeText(keys, part, page, start + 1, end - 1)
+      : key.writeDigits(keys, part, page, start, end);
   }
 }
 

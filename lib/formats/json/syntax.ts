@@ -5,7 +5,7 @@ import { MAX_DEPTH, tooDeep } from '../../limits.js';
 
 export const INVALID = -1;
 export const QUOTE = 0x22;
-export const BACKSLASH = 0x5c;
+const BACKSLASH = 0x5c;
 export const COMMA = 0x2c;
 export const COLON = 0x3a;
 export const OPEN_BRACE = 0x7b;
@@ -32,22 +32,21 @@ export function passValue(page: Page, at: number, depth: number): number {
   return byte === 0x66 && page.view.getInt32(at + 1, true) === ALSE ? at + 5 : INVALID;
 }
 
-export function passString({ bytes, view }: Page, opening: number): number {
-  for (let at = opening + 1; ; ) {
-    // Finds the first quote, backslash or control character of four bytes. Flipping one bit puts the quote
-    // right above the control characters.
-    const word = view.getInt32(at, true);
-    const x = word ^ 0x02020202;
-    const y = word ^ 0x5c5c5c5c;
-    const found = ((x - 0x21212121) | (y - ONES)) & ~word & 0x80808080;
-    if (found === 0) {
-      at = (at + 4) | 0;
-      continue;
-    }
-    at += (31 - Math.clz32(found & -found)) >> 3;
+function passString({ bytes, view }: Page, opening: number): number {
+  for (let at = opening + 1; at !== INVALID; at = bytes[at] === BACKSLASH ? passEscape(bytes, at) : INVALID) {
+    at = passPlainText(view, at);
     if (bytes[at] === QUOTE) return at + 1;
-    at = bytes[at] === BACKSLASH ? passEscape(bytes, at) : INVALID;
-    if (at === INVALID) return INVALID;
+  }
+  return INVALID;
+}
+
+/** Stops at the first quote, backslash or control character. */
+export function passPlainText(view: DataView, from: number): number {
+  for (let at = from | 0; ; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true);
+    // Flipping one bit puts the quote right above the control characters.
+    const found = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - ONES)) & ~word & 0x80808080;
+    if (found !== 0) return (at + ((31 - Math.clz32(found & -found)) >> 3)) | 0;
   }
 }
 
