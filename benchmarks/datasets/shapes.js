@@ -58,6 +58,18 @@ export const shapes = {
     columns: { id: (random, index) => `urn:example:warehouse:europe:customers:${id(random, index)}`, ...values },
   },
   'key-last': { columns: { ...values, id } },
+  // Short, sparse rows, a fifth of them changed, whose key is in order only when read as a number and a date.
+  ledger: {
+    columns: {
+      quantity: cell.quantity,
+      account: (_random, index) => String(1 + Math.floor(index / 7)),
+      day: (_random, index) => `2026-03-${cell.pad(1 + (index % 7) * 4, 2)}`,
+      amount: cell.amount,
+      tag: (random) => (random.below(3) === 0 ? cell.word(random) : null),
+    },
+    key: ['account', 'day'],
+    changed: 20,
+  },
   // Every row of before has the same key, and after is one row with that key.
   'one-key': {
     columns: { id: (random) => id(random, 0), ...values },

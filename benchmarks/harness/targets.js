@@ -26,3 +26,10 @@ export const peakUnder = (megabytes) => ({
   figure: (results) => Number(results[OURS].peak),
   met: (figure) => figure < megabytes,
 });
+
+export const growsWithin = (times, smaller, larger) => ({
+  text: `${larger} within ${times}x`,
+  unit: 'x',
+  figure: (results) => results[larger].seconds / results[smaller].seconds,
+  met: (figure) => figure <= times,
+});
