@@ -1,5 +1,7 @@
 import type { Readable } from 'node:stream';
 import { type Command, Option } from 'commander';
+import type { TableOptions } from '../lib/db/table-source.js';
+import { isDatabase } from '../lib/db/url.js';
 import { badOption } from '../lib/errors.js';
 import type { ReadOptions } from '../lib/formats/format.js';
 import { FORMAT_NAMES, formatOfPath } from '../lib/formats/registry.js';
@@ -9,44 +11,59 @@ import type { Flags } from './flags.js';
 /** An input of a command, not yet opened. */
 export interface InputArgument {
   path: string;
-  options: ReadOptions;
+  options: ReadOptions & TableOptions;
   rows: Readable;
 }
 
 const READ_FLAGS = [
   ['format <name>', `${FORMAT_NAMES.join(', ')} (default: by extension, else csv)`],
   ['delimiter <character>', 'what separates cells'],
+  ['encoding <name>', 'of text without a byte order mark, as in windows-1252 or gbk (default: utf-8)'],
+  ['sheet <name>', "a workbook's sheet, by name or by number from 1"],
+  ['path <a.b>', 'where the array of rows lies in a JSON file'],
+  ['table <name>', 'the table of an input that is a postgres://, mysql:// or sqlite: URL'],
+  ['query <sql>', 'a SELECT, in place of a table'],
   ['no-header', 'the first row is data, and the columns are 1, 2, ...'],
 ];
 
-/** Adds each reading flag for all inputs, and where there are several, for each of `sides`. */
+/** Adds each reading flag for each of `sides`, and for all inputs unless the command has its own of that name. */
 export function addReadFlags(command: Command, sides: readonly string[] = []): Command {
   const forOne = sides.length > 0 ? ` (for one input, as in --${sides[0]}-format or --${sides.at(-1)}-no-header)` : '';
   command.optionsGroup(`Reading${forOne}:`);
   for (const [flag, description] of READ_FLAGS) {
-    command.option(`--${flag}`, description);
+    if (!command.options.some(({ flags }) => flags === `--${flag}`)) command.option(`--${flag}`, description);
     for (const side of sides) command.addOption(new Option(`--${side}-${flag}`).hideHelp());
   }
   return command;
 }
 
-function readOptions(flags: Flags, side: string): ReadOptions {
+function readOptions(flags: Flags, side: string): InputArgument['options'] {
   const entries = READ_FLAGS.map(([flag]) => {
     const general = new Option(`--${flag}`);
     const own = flags[new Option(`--${side}-${flag}`).attributeName()];
     return [general.attributeName(), own === undefined ? flags[general.attributeName()] : general.negate ? false : own];
   });
-  return Object.fromEntries(entries);
+  const options = { ...Object.fromEntries(entries), tempDir: flags.tempDir };
+  // What is given for one side replaces what is given for all.
+  const [table, query] = ['table', 'query'].map((name) => flags[new Option(`--${side}-${name}`).attributeName()]);
+  return table === undefined && query === undefined ? options : { ...options, table, query };
 }
 
 /** `paths` are by side. `-` is standard input. Where nothing names an input's format, it has that of another. */
 export function inputArguments(paths: Record<string, string>, flags: Flags): InputArgument[] {
   const all = Object.values(paths);
+  if ((flags.table ?? flags.query) !== undefined && !all.some(isDatabase)) {
+    throw badOption('--table and --query are for an input that is a database URL, such as sqlite:shop.db.');
+  }
   if (all.indexOf('-') !== all.lastIndexOf('-'))
     throw badOption('only one input can be "-". Give the other as a file.');
-  const sibling = all.map(formatOfPath).find(Boolean);
+  const sibling = all
+    .filter((path) => !isDatabase(path))
+    .map(formatOfPath)
+    .find(Boolean);
   return Object.entries(paths).map(([side, path]) => {
     const options = readOptions(flags, side);
+    if (isDatabase(path)) options.format = 'ndjson';
     options.format ??= formatOfPath(path) ?? sibling ?? 'csv';
     return {
       path,

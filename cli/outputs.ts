@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
+import { isDatabase, sqliteFile } from '../lib/db/url.js';
 import { badOption, quote } from '../lib/errors.js';
 import { fileDestination } from '../lib/formats/destination.js';
 import { formatOfPath } from '../lib/formats/registry.js';
@@ -11,6 +12,7 @@ import type { InputArgument } from './inputs.js';
 
 /** Writes to `path`, or without one to standard output. Where no extension names a format, it is that of `like`. */
 export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
+  if (isDatabase(path)) throw badOption('an output cannot be a database. To write to a table, use "rowdiff sync".');
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
   const format = (toFile && formatOfPath(path)) || inputFormat;
@@ -23,8 +25,8 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
 }
 
 /** Throws if an output is one of the inputs, or two outputs are one file. */
-export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly InputArgument[]): void {
-  const taken = new Map(inputs.map(({ path }) => [identify(path), 'an input']));
+export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly { path: string }[]): void {
+  const taken = new Map(inputs.map(({ path }) => [identify(sqliteFile(path) ?? path), 'an input']));
   for (const path of outputs) {
     const id = path === undefined ? undefined : identify(path);
     if (path === undefined || id === undefined) continue;

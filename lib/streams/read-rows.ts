@@ -1,5 +1,7 @@
 import { finished, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { type TableOptions, tableSource } from '../db/table-source.js';
+import { type Database, isDatabase } from '../db/url.js';
 import { badOption, locate } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Source } from '../formats/input.js';
@@ -57,17 +59,20 @@ export class RowReader extends Readable {
   }
 }
 
-/** The rows of a file or a stream of bytes. Given to an operator, they stay bytes until their values are needed. */
+/**
+ * The rows of a file, a stream of bytes, or a database's `table` or `query`.
+ * Given to an operator, those of text stay bytes until their values are needed.
+ */
 export function readRows<Row extends object = Fields>(
-  from: string | URL | AsyncIterable<Uint8Array | string>,
-  options: ReadOptions & { /** What errors call a stream. */ name?: string } = {},
+  from: string | URL | AsyncIterable<Uint8Array | string> | Database,
+  options: ReadOptions & TableOptions & { /** What errors call a stream. */ name?: string } = {},
 ): RowStream<Row> {
+  if (isDatabase(from)) return new RowReader(tableSource(from, options));
   if (typeof from === 'string' || from instanceof URL) {
     const path = from instanceof URL ? fileURLToPath(from) : from;
     return new RowReader(byteSource(path, options, path));
   }
-  if (typeof from?.[Symbol.asyncIterator] !== 'function')
-    throw badOption('readRows needs a path or a stream of bytes.');
+  if (!isByteStream(from)) throw badOption('readRows needs a path, a stream of bytes, or a database.');
   const { path } = from as { path?: unknown };
   const file = options.name ?? (typeof path === 'string' ? path : undefined);
   const reader = new RowReader(byteSource(from, options, file));
@@ -81,4 +86,8 @@ export function readRows<Row extends object = Fields>(
     reader.once('close', () => from.destroy());
   }
   return reader;
+}
+
+function isByteStream(from: unknown): from is AsyncIterable<Uint8Array | string> {
+  return typeof Object(from)[Symbol.asyncIterator] === 'function';
 }

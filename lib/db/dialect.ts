@@ -1,0 +1,82 @@
+import type { Scope } from '../scope.js';
+import type { Cell, Column, Table, TableName } from './column.js';
+
+/** All that differs between databases. */
+export interface Dialect {
+  /**
+   * Connects by URL, or borrows the caller's pool or connection, and begins a transaction. When the scope closes, all
+   * that is not committed is undone, and what was borrowed goes back as it was found.
+   */
+  connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session>;
+}
+
+/** The rows of a query. A value is text, null, bytes or a native number. */
+export interface Result {
+  columns: Column[];
+  /** A batch of a few megabytes at most, or undefined at the end. */
+  next(): Promise<unknown[][] | undefined>;
+}
+
+/** One transaction. Its calls come one at a time, but for `respell`, and throw the driver's own errors. */
+export interface Session {
+  readonly syntax: Syntax;
+  /** The tables and views of this name in any letter case. `isDefault` marks those that need no schema before it. */
+  findTables(name: string): Promise<(TableName & { isDefault: boolean })[]>;
+  describe(table: TableName): Promise<Table>;
+  /** Waits until no other sync holds the table. What is read afterwards includes their work. */
+  lock(table: Table): Promise<void>;
+  /** Returns the number of rows that the statement matched. */
+  run(sql: string): Promise<number>;
+  select(sql: string): Promise<Result>;
+  /**
+   * Gives rows as CSV without a header, and returns their count. `from` is the query after its FROM. A column that
+   * is undefined is null.
+   */
+  dump(columns: readonly (Column | undefined)[], from: string): AsyncGenerator<Uint8Array | string, number>;
+  /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */
+  load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
+  /** For columns of kind `other`: the texts as the column would give them back. */
+  respell?(column: Column, cells: Cell[]): Promise<Cell[]>;
+  /** Keeps the ids that the database makes later clear of those that were inserted into these columns. */
+  advanceSequences?(table: Table, columns: readonly Column[]): Promise<void>;
+  /** Whether the error is about some row's values, and leaves the transaction able to go back to a savepoint. */
+  isRowFault(error: unknown): boolean;
+  commit(): Promise<void>;
+}
+
+/** A statement that joins a table with a stage, which is a temporary table. All of it is SQL. */
+export interface Join {
+  table: string;
+  stage: string;
+  condition: string;
+}
+
+export interface Syntax {
+  name(identifier: string): string;
+  /** What selects the column with no loss. */
+  value(column: Column): string;
+  stageName(table: Table, name: string): string;
+  /** `keys` are the columns of `select` by which rows are looked up. */
+  createStage(stage: string, select: string, keys: readonly Column[]): string;
+  /** Run once a stage is loaded. */
+  analyzeStage?(stage: string, keys: readonly string[]): string;
+  dropStage(stage: string): string;
+  /** True only for the very same text, whatever the collation. */
+  sameText(left: string, right: string): string;
+  delete(join: Join, table: Table): string;
+  update(join: Join, assignments: readonly (readonly [column: string, value: string])[]): string;
+  /** What comes before the SELECT or VALUES. */
+  insertInto(into: string, columns: readonly string[]): string;
+}
+
+export function doubleQuoted(identifier: string): string {
+  return `"${identifier.replaceAll('"', '""')}"`;
+}
+
+export function qualified(syntax: Pick<Syntax, 'name'>, { schema, name }: TableName): string {
+  return `${syntax.name(schema)}.${syntax.name(name)}`;
+}
+
+export const STAGE = 'rowdiff_stage';
+/** The stage of one row that holds the value by which rows are marked as deleted. */
+export const MARK_STAGE = 'rowdiff_mark';

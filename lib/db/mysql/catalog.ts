@@ -1,0 +1,153 @@
+import type { FieldPacket } from 'mysql2';
+import {
+  type Column,
+  type ColumnKind,
+  type ColumnType,
+  integerRange,
+  Misfit,
+  type Table,
+  type TableName,
+} from '../column.js';
+import type { Connection } from './connection.js';
+import { syntax } from './syntax.js';
+
+const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumint: 24, int: 32, bigint: 64 };
+
+/** Reads a type as information_schema spells it, such as `decimal(10,2) unsigned`. */
+function columnType(type: string): ColumnType {
+  const [, base, list] = /^(\w+)(?:\((.*)\))?/s.exec(type) as RegExpExecArray;
+  const [size, scale] = list?.split(',').map(Number) ?? [];
+  if (Object.hasOwn(INTEGER_BITS, base)) {
+    const range = integerRange(INTEGER_BITS[base], type.includes('unsigned'));
+    return { kind: base === 'tinyint' && size === 1 ? 'boolean' : 'integer', range };
+  }
+  switch (base) {
+    case 'bit':
+      return { kind: size === 1 ? 'boolean' : 'integer', range: integerRange(size, true) };
+    case 'year':
+      return { kind: 'integer', range: [1901n, 2155n] };
+    case 'decimal':
+      return { kind: 'decimal', scale, wholeDigits: size - scale };
+    case 'float':
+    case 'double':
+      return { kind: base, scale };
+    case 'datetime':
+    case 'timestamp':
+    case 'time':
+      return { kind: base === 'time' ? base : 'timestamp', scale: size ?? 0 };
+    case 'date':
+    case 'json':
+    case 'uuid':
+      return { kind: base };
+    case 'char':
+    case 'varchar':
+      return { kind: base === 'char' ? 'padded' : 'text', length: size };
+    case 'enum':
+    case 'set':
+      return { kind: 'text', settle: memberChecker(list, base === 'set') };
+    case 'binary':
+      return { kind: 'binary', settle: lengthChecker(size) };
+    default:
+      return { kind: /binary|blob|geom|point|line|polygon/.test(base) ? 'binary' : 'text' };
+  }
+}
+
+/** The server takes members in any letter case or order, and a number for a place in the list. */
+function memberChecker(list: string, isSet: boolean): (text: string) => string {
+  const members = [...list.matchAll(/'((?:[^']|'')*)'/g)].map(([, text]) =>
+    text.replace(/''|\\\\/g, (pair) => pair[0]),
+  );
+  return (text) => {
+    const given = isSet ? text.split(',').filter(Boolean) : [text];
+    if (!given.every((member) => members.includes(member))) throw new Misfit('it is not in the list');
+    return members.filter((member) => given.includes(member)).join(',');
+  };
+}
+
+/** The server pads shorter values with zeros. */
+function lengthChecker(bytes: number): (hex: string) => string {
+  return (hex) => {
+    if (hex.length !== 2 + bytes * 2) throw new Misfit(`it is not ${bytes} bytes long`);
+    return hex;
+  };
+}
+
+/** By the type codes of the protocol. */
+const FIELD_KINDS: [ColumnKind, ...number[]][] = [
+  ['decimal', 0, 246],
+  ['integer', 1, 2, 3, 8, 9, 13, 16],
+  ['double', 4, 5],
+  ['timestamp', 7, 12],
+  ['date', 10, 14],
+  ['time', 11],
+  ['json', 245],
+];
+const TINY = 1;
+const BIT = 16;
+const CHAR = 254;
+const BINARY_CHARSET = 63;
+const ENUM_OR_SET = 256 | 2048;
+
+export function fieldColumn(field: FieldPacket): Column {
+  return { name: field.name, type: field.columnType === BIT ? 'bit' : '', kind: fieldKind(field) };
+}
+
+function fieldKind({ columnType = -1, columnLength, characterSet, flags, ...extended }: FieldPacket): ColumnKind {
+  const { extendedFormat, extendedTypeName } = extended as Record<string, unknown>;
+  if (extendedFormat === 'json') return 'json';
+  if (extendedTypeName === 'uuid') return 'uuid';
+  if ((columnType === TINY || columnType === BIT) && columnLength === 1) return 'boolean';
+  const [kind] = FIELD_KINDS.find((codes) => codes.includes(columnType)) ?? [];
+  if (kind || characterSet === BINARY_CHARSET) return kind ?? 'binary';
+  return columnType === CHAR && !(Number(flags) & ENUM_OR_SET) ? 'padded' : 'text';
+}
+
+export async function findTables(connection: Connection, name: string) {
+  const rows = await connection.texts(
+    'SELECT table_schema, table_name, DATABASE() FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)',
+    [name],
+  );
+  return (rows as string[][]).map(([schema, name, current]) => ({ schema, name, isDefault: schema === current }));
+}
+
+export async function describe(connection: Connection, { schema, name }: TableName): Promise<Table> {
+  const ask = (what: string, from: string, rest = '') =>
+    connection.texts(
+      `SELECT ${what} FROM information_schema.${from} WHERE table_schema = ? AND table_name = ? ${rest}`,
+      [schema, name],
+    );
+  const [[engine, transactions]] = await ask(
+    'engine, transactions',
+    'tables LEFT JOIN information_schema.engines USING (engine)',
+  );
+  const facts = await ask(
+    'column_name, column_type, is_nullable, extra, column_key, column_default, collation_name',
+    'columns',
+    'ORDER BY ordinal_position',
+  );
+  // MariaDB's JSON is text with a check, which only a result names as JSON.
+  const all = facts.map(([column]) => syntax.name(column as string));
+  const result = await connection.stream(`SELECT ${all} FROM ${syntax.name(schema)}.${syntax.name(name)} LIMIT 0`);
+  await result.next();
+  const columns = facts.map(
+    ([name, type, nullable, extra, , usual, collation], index): Column => ({
+      name: name as string,
+      type: type as string,
+      ...(fieldKind(result.fields[index]) === 'json' ? { kind: 'json' } : columnType(type as string)),
+      notNull: nullable === 'NO',
+      generated: /(?:VIRTUAL|STORED) GENERATED/.test(extra ?? ''),
+      collates: collation !== null,
+      defaultSql: usual === null ? undefined : 'DEFAULT',
+    }),
+  );
+  const cause = engine
+    ? `its engine is ${engine}. Run ALTER TABLE with ENGINE=InnoDB.`
+    : 'it is a view. Sync the table under it.';
+  return {
+    schema,
+    name,
+    columns,
+    primaryKey: columns.filter((_, index) => facts[index][4] === 'PRI').map(({ name }) => name),
+    noRollback: transactions === 'YES' ? undefined : cause,
+  };
+}

@@ -1,0 +1,190 @@
+import type { Connection as Client, FieldPacket, Pool, PoolConnection, QueryOptions, ResultSetHeader } from 'mysql2';
+import { Bell, type Scope } from '../../scope.js';
+import { inTransaction, loadDriver } from '../failures.js';
+
+/** Each variable of the session that matters, and its value. A result that is not being read must not time out. */
+const SETTINGS = {
+  time_zone: "'+00:00'",
+  character_set_results: 'utf8mb4',
+  net_write_timeout: '31536000',
+  sql_safe_updates: '0',
+  // Strict, so that no value is cut to fit, and without the modes that change what a value means.
+  sql_mode: `CONCAT(REPLACE(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), 'EMPTY_STRING_IS_NULL', ''),
+    ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')`,
+};
+const IN_TRANSACTION = 1;
+const BATCH_BYTES = 256 * 1024;
+
+export interface Rows {
+  fields: FieldPacket[];
+  next(): Promise<(Buffer | null)[][] | undefined>;
+}
+
+/** A client in a transaction. No work starts on it once the scope has closed. */
+export class Connection {
+  /** Statements that put a borrowed client back as it was. They run last in, first out. */
+  readonly undo: string[] = [];
+  readonly #client: Client;
+  readonly #scope: Scope;
+  readonly #changed = new Bell();
+  readonly #prepared = new Set<string>();
+  #isBusy = false;
+  #isClosed = false;
+  #lost: Error | undefined;
+  readonly #onError = (error: Error) => {
+    this.#lost ??= error;
+    this.#changed.ring();
+  };
+
+  private constructor(client: Client, scope: Scope) {
+    this.#client = client.on('error', this.#onError);
+    this.#scope = scope;
+  }
+
+  static async open(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Connection> {
+    const connection = await Connection.#obtain(database, scope);
+    const assign = (pair: (name: string, value: string) => string) =>
+      `SET ${Object.entries(SETTINGS).map(([name, value]) => pair(name, value))}`;
+    const { serverStatus } = await connection.run(assign((name) => `@rowdiff_${name} = @@${name}`));
+    if (serverStatus & IN_TRANSACTION && purpose === 'write') throw inTransaction();
+    connection.undo.push(assign((name) => `@@${name} = @rowdiff_${name}`));
+    await connection.run(assign((name, value) => `@@${name} = ${value}`));
+    if (serverStatus & IN_TRANSACTION) return connection;
+    connection.undo.push('ROLLBACK');
+    await connection.run(purpose === 'read' ? 'START TRANSACTION READ ONLY' : 'START TRANSACTION');
+    return connection;
+  }
+
+  static async #obtain(database: string | object, scope: Scope): Promise<Connection> {
+    if (typeof database === 'string') {
+      const { default: mysql } = await loadDriver(() => import('mysql2'), 'mysql2');
+      const password = new URL(database).password ? undefined : process.env.MYSQL_PWD;
+      const connection = new Connection(mysql.createConnection({ uri: database, password }), scope);
+      scope.defer(() => connection.#close());
+      return connection;
+    }
+    // mysql2/promise wraps the objects of mysql2.
+    const { pool = database, connection: client = database } = database as { pool?: Pool; connection?: Client };
+    const pooled =
+      'getConnection' in database
+        ? await new Promise<PoolConnection>((resolve, reject) =>
+            (pool as Pool).getConnection((error, given) => (error ? reject(error) : resolve(given))),
+          )
+        : undefined;
+    const connection = new Connection(pooled ?? (client as Client), scope);
+    scope.defer(() => connection.#giveBack(pooled));
+    return connection;
+  }
+
+  /** With `values`, it is a prepared statement, and they travel apart from it. */
+  async run<T = ResultSetHeader>(sql: string, values?: unknown[]): Promise<T> {
+    this.#start();
+    if (values) this.#prepared.add(sql);
+    try {
+      return await this.#send(sql, values);
+    } finally {
+      this.#isBusy = false;
+    }
+  }
+
+  /** The rows of a prepared statement, each a list of texts. */
+  async texts(sql: string, values: unknown[]): Promise<(string | null)[][]> {
+    const rows = await this.run<unknown[][]>(sql, values);
+    return rows.map((row) => row.map((value) => (value === null ? null : String(value))));
+  }
+
+  /** Streams a result, with every value as bytes. */
+  async stream(sql: string): Promise<Rows> {
+    this.#start();
+    const client = this.#client;
+    // A function in the caller's own settings gives way only to another.
+    const typeCast: QueryOptions['typeCast'] =
+      typeof client.config.typeCast === 'function' && ((field) => field.buffer());
+    let fields: FieldPacket[] | undefined;
+    let rows: (Buffer | null)[][] = [];
+    let bytes = 0;
+    let failure: Error | undefined;
+    let hasEnded = false;
+    client
+      .query({ sql, rowsAsArray: true, nestTables: false, typeCast })
+      .on('fields', (given: FieldPacket[] | undefined) => {
+        fields ??= given;
+        this.#changed.ring();
+      })
+      .on('result', (row: (Buffer | null)[]) => {
+        if (this.#isClosed || !Array.isArray(row)) return;
+        rows.push(row);
+        for (const value of row) bytes += 16 + (value?.length ?? 0);
+        if (bytes < BATCH_BYTES) return;
+        client.pause();
+        this.#changed.ring();
+      })
+      .on('error', (error: Error) => {
+        failure = error;
+        this.#changed.ring();
+      })
+      .on('end', () => {
+        hasEnded = true;
+        this.#isBusy = false;
+        this.#changed.ring();
+      });
+    const until = async (condition: () => boolean) => {
+      while (!(condition() || hasEnded || failure || this.#lost || this.#isClosed)) await this.#changed.wait();
+      this.#scope.check();
+      if (failure || (this.#lost && !hasEnded)) throw failure ?? this.#lost;
+    };
+    await until(() => fields !== undefined);
+    if (!fields) throw new Error('the statement gives no rows');
+    return {
+      fields,
+      async next() {
+        await until(() => bytes >= BATCH_BYTES);
+        const batch = rows;
+        rows = [];
+        bytes = 0;
+        client.resume();
+        return batch.length > 0 ? batch : undefined;
+      },
+    };
+  }
+
+  #start(): void {
+    this.#scope.check();
+    if (this.#lost) throw this.#lost;
+    this.#isBusy = true;
+  }
+
+  #send<T>(sql: string, values?: unknown[]): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const done = (error: Error | null, result: unknown) => (error ? reject(error) : resolve(result as T));
+      if (values) this.#client.execute({ sql, rowsAsArray: true }, values as never, done);
+      else this.#client.query(sql, done);
+    });
+  }
+
+  #close(): Promise<unknown> | undefined {
+    this.#isClosed = true;
+    this.#changed.ring();
+    if (!this.#isBusy && !this.#lost) return new Promise((resolve) => this.#client.end(resolve));
+    // `destroy` only half closes the socket, on which a server that is sending would go on.
+    this.#client.destroy();
+    (this.#client as unknown as { stream: { destroy(): void } }).stream.destroy();
+    return undefined;
+  }
+
+  /** A pool drops a client that is still at work. The caller's only client has to finish first. */
+  async #giveBack(pooled: PoolConnection | undefined): Promise<unknown> {
+    if (pooled && this.#isBusy) return this.#close();
+    this.#isClosed = true;
+    this.#changed.ring();
+    this.#client.resume();
+    try {
+      for (const sql of this.undo.reverse()) await this.#send(sql);
+    } catch {
+      return pooled?.destroy();
+    }
+    for (const sql of this.#prepared) this.#client.unprepare({ sql, rowsAsArray: true } as never);
+    this.#client.off('error', this.#onError);
+    return pooled?.release();
+  }
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import type { Scope } from '../../scope.js';
+import type { Column } from '../column.js';
+import { MARK_STAGE, qualified, type Result, type Session, STAGE } from '../dialect.js';
+import { insertBatches } from '../lines.js';
+import { describe, fieldColumn, findTables } from './catalog.js';
+import { Connection } from './connection.js';
+import { csvLine, isBits, placeholder, syntax } from './syntax.js';
+
+const CELLS_A_STATEMENT = 8192;
+const YEAR_SECONDS = 31_536_000;
+/** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
+const ROW_ERRORS = [1265, 1364, 1366, 3819];
+
+export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+  const connection = await Connection.open(database, scope, purpose);
+  return {
+    syntax,
+    findTables: (name) => findTables(connection, name),
+    async describe(name) {
+      const table = await describe(connection, name);
+      // A rollback does not drop them.
+      const drops = [STAGE, MARK_STAGE].map((stage) => syntax.dropStage(syntax.stageName(table, stage)));
+      if (purpose === 'write') connection.undo.push(...drops);
+      return table;
+    },
+    // LOCK TABLES would keep out readers. A lock by name holds back only other syncs.
+    async lock(table) {
+      const name = `'rowdiff ${createHash('sha1').update(qualified(syntax, table)).digest('hex')}'`;
+      connection.undo.unshift(`DO RELEASE_LOCK(${name})`);
+      await connection.run('ROLLBACK');
+      const [[isHeld]] = await connection.texts(`SELECT GET_LOCK(${name}, ${YEAR_SECONDS})`, []);
+      if (isHeld !== '1') throw new Error('the wait for another sync of this table was broken off');
+      await connection.run('START TRANSACTION');
+    },
+    run: async (sql) => (await connection.run(sql)).affectedRows,
+    select: (sql) => select(connection, sql),
+    async *dump(columns, from) {
+      const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);
+      let count = 0;
+      for (let rows = await next(); rows; rows = await next()) {
+        const lines = rows.map(([line]) => line as Buffer);
+        if (lines.includes(null as never)) throw new Error('a row is longer than max_allowed_packet');
+        count += lines.length;
+        yield Buffer.concat(lines);
+      }
+      return count;
+    },
+    // LOAD DATA LOCAL would turn errors into warnings, and many servers forbid it.
+    async load(into, columns, pieces) {
+      const insert = syntax.insertInto(
+        into,
+        columns.map(({ name }) => syntax.name(name)),
+      );
+      const row = `(${columns.map(placeholder)})`;
+      let count = 0;
+      let sent: Promise<unknown> | undefined;
+      for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
+        await sent;
+        // The next batch is made ready while the server takes this one.
+        sent = connection
+          .run(`${insert} VALUES ${row}${`,${row}`.repeat(cells.length / columns.length - 1)}`, cells)
+          .then(({ affectedRows }) => {
+            count += affectedRows;
+          });
+        sent.catch(() => {});
+      }
+      await sent;
+      return count;
+    },
+    isRowFault: (error) => /^(?:2[23]|45)/.test(Object(error).sqlState) || ROW_ERRORS.includes(Object(error).errno),
+    commit: async () => void (await connection.run('COMMIT')),
+  };
+}
+
+async function select(connection: Connection, sql: string): Promise<Result> {
+  const { fields, next } = await connection.stream(sql);
+  const columns = fields.map(fieldColumn);
+  const readers = columns.map(bytesReader);
+  return {
+    columns,
+    next: async () => (await next())?.map((row) => row.map((bytes, index) => bytes && readers[index](bytes))),
+  };
+}
+
+function bytesReader(column: Column): (bytes: Buffer) => unknown {
+  if (isBits(column)) return (bytes) => String(BigInt(`0x${bytes.toString('hex')}`));
+  // The bytes are a view of a whole chunk from the network.
+  return column.kind === 'binary' ? (bytes) => Buffer.from(bytes) : (bytes) => bytes.toString();
+}

@@ -1,0 +1,57 @@
+import type { Column } from '../column.js';
+import type { Syntax } from '../dialect.js';
+
+/** An index holds so many bytes, and at most sixteen columns. */
+const INDEXED_CHARACTERS = 600;
+const INDEXED_COLUMNS = 16;
+
+const name = (identifier: string) => `\`${identifier.replaceAll('`', '``')}\``;
+
+export const isBits = ({ type }: Column) => type.startsWith('bit');
+
+export const syntax: Syntax = {
+  name,
+  // A FLOAT on its own is printed to six digits.
+  value: (column) =>
+    column.kind === 'float' && column.scale === undefined ? `${name(column.name)} + 0e0` : name(column.name),
+  // A connection need not have a database of its own.
+  stageName: ({ schema }, stage) => `${name(schema)}.${stage}`,
+  // Without an index on either side, a join would be quadratic.
+  createStage: (stage, select, keys) => `CREATE TEMPORARY TABLE ${stage} ${stageIndex(keys)} ${select}`,
+  dropStage: (stage) => `DROP TEMPORARY TABLE IF EXISTS ${stage}`,
+  sameText: (left, right) => `CAST(${left} AS BINARY) = CAST(${right} AS BINARY)`,
+  delete: ({ table, stage, condition }) => `DELETE ${table} FROM ${table}, ${stage} WHERE ${condition}`,
+  update: ({ table, stage, condition }, assignments) =>
+    `UPDATE ${table}, ${stage} SET ${assignments.map(([column, value]) => `${table}.${column} = ${value}`).join(', ')} WHERE ${condition}`,
+  insertInto: (into, columns) => `INSERT INTO ${into} (${columns.join(', ')})`,
+};
+
+function stageIndex(keys: readonly Column[]): string {
+  const indexed = keys.filter(({ kind }) => kind !== 'json').slice(0, INDEXED_COLUMNS);
+  const most = Math.floor(INDEXED_CHARACTERS / indexed.length);
+  const parts = indexed.map((column) => {
+    const [, isString, size = 255] = /^\w*(char|binary|text|blob)(?:\((\d+))?/.exec(column.type) ?? [];
+    return isString ? `${name(column.name)}(${Math.min(Number(size), most)})` : name(column.name);
+  });
+  return parts.length > 0 ? `(KEY (${parts.join(', ')}))` : '';
+}
+
+/** What turns a cell, which is text, into the column's value. */
+export function placeholder(column: Column): string {
+  if (isBits(column)) return 'CAST(? AS UNSIGNED)';
+  return column.kind === 'binary' ? 'UNHEX(SUBSTRING(?, 3))' : '?';
+}
+
+/** A row of CSV as one value. It is bytes, so that columns of any collations can be joined. */
+export function csvLine(columns: readonly (Column | undefined)[]): string {
+  return `CONCAT_WS(_binary',', ${columns.map((column) => (column ? `IFNULL(${csvValue(column)}, '')` : "''")).join(', ')})`;
+}
+
+function csvValue(column: Column): string {
+  const value = syntax.value(column);
+  if (isBits(column)) return `${value} + 0`;
+  // Whether a backslash in a literal is an escape depends on the server's mode.
+  if (column.kind === 'binary') return `CONCAT(X'5C78', LOWER(HEX(${value})))`;
+  if (!['text', 'padded', 'json'].includes(column.kind)) return `CONCAT(${value})`;
+  return `CONCAT('"', REPLACE(CONVERT(${value} USING utf8mb4), '"', '""'), '"')`;
+}

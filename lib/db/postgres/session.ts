@@ -1,0 +1,97 @@
+import { Readable } from 'node:stream';
+import { finished, pipeline } from 'node:stream/promises';
+import type { Scope } from '../../scope.js';
+import type { Column, Table } from '../column.js';
+import { qualified, type Result, type Session } from '../dialect.js';
+import { loadDriver } from '../failures.js';
+import { columnType, describe, findTables } from './catalog.js';
+import { Connection, PACKAGES } from './connection.js';
+import { csvValue, syntax } from './syntax.js';
+
+const FETCH_LENGTH = 2 ** 20;
+const MOST_FETCHED = 4096;
+
+const copyStreams = async () => (await loadDriver(() => import('pg-copy-streams'), PACKAGES)).default;
+
+export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+  const connection = await Connection.open(database, scope, purpose);
+  const run = async (sql: string) => (await connection.query(sql)).rowCount ?? 0;
+  return {
+    syntax,
+    run,
+    findTables: (name) => findTables(connection, name),
+    describe: (table) => describe(connection, table),
+    // This mode keeps out other writers and itself, and no reader.
+    lock: async (table) => void (await run(`LOCK TABLE ${qualified(syntax, table)} IN SHARE ROW EXCLUSIVE MODE`)),
+    select: (sql) => select(connection, sql),
+    dump: (columns, from) => dump(connection, `SELECT ${columns.map(csvValue).join(', ')} FROM ${from}`),
+    async load(into, columns, pieces) {
+      const copy = (await copyStreams()).from(`COPY ${into} (${columns.map(syntax.value).join(', ')}) FROM STDIN`);
+      await connection.use((client) => pipeline(Readable.from(pieces, { highWaterMark: 1 }), client.query(copy)));
+      return copy.rowCount;
+    },
+    async respell({ type }, cells) {
+      const sql = `SELECT cell::${type} FROM unnest($1::text[]) WITH ORDINALITY AS given (cell, place) ORDER BY place`;
+      return (await connection.query(sql, [cells])).rows.flat();
+    },
+    advanceSequences: (table, columns) => advanceSequences(connection, table, columns),
+    // Data exceptions, broken constraints and views' check options, values too large to index, and triggers.
+    isRowFault: (error) => /^(?:2[23]|44|54|P0)\w{3}$/.test(Object(error).code),
+    commit: () => connection.commit(),
+  };
+}
+
+/** Each fetch is sized by the rows of the one before. */
+async function select(connection: Connection, sql: string): Promise<Result> {
+  await connection.query(`DECLARE rowdiff_rows NO SCROLL CURSOR FOR ${sql}`);
+  const fetch = (count: number) => connection.query(`FETCH ${count} FROM rowdiff_rows`);
+  const { fields } = await fetch(0);
+  let count = 4;
+  return {
+    columns: fields.map(({ name, dataTypeID, dataTypeModifier }) => ({
+      name,
+      type: String(dataTypeID),
+      ...columnType(dataTypeID, dataTypeModifier),
+    })),
+    async next() {
+      const { rows } = await fetch(count);
+      if (rows.length === 0) return void (await connection.query('CLOSE rowdiff_rows'));
+      let length = 1;
+      for (const row of rows) for (const value of row) length += value?.length ?? 0;
+      count = Math.min(Math.ceil((count * FETCH_LENGTH) / length), count * 2, MOST_FETCHED);
+      return rows;
+    },
+  };
+}
+
+async function* dump(connection: Connection, select: string): AsyncGenerator<Uint8Array, number> {
+  const copy = (await copyStreams()).to(`COPY (${select}) TO STDOUT (FORMAT csv)`);
+  const copied = connection.use((client) => finished(client.query(copy)));
+  copied.catch((error) => copy.destroy(error));
+  try {
+    yield* copy.iterator({ destroyOnReturn: false });
+  } finally {
+    // A copy cannot be stopped, and a connection that is kept has to be read to its end.
+    copy.resume();
+  }
+  // The count follows the last row.
+  await connection.script('');
+  return copy.rowCount;
+}
+
+async function advanceSequences(connection: Connection, table: Table, columns: readonly Column[]): Promise<void> {
+  const name = qualified(syntax, table);
+  for (const column of columns.filter(({ kind }) => kind === 'integer')) {
+    const { rows } = await connection.query(
+      `SELECT seqrelid FROM pg_sequence WHERE seqrelid = pg_get_serial_sequence($1, $2)::regclass AND seqincrement > 0
+       AND has_sequence_privilege(seqrelid, 'UPDATE') AND has_sequence_privilege(seqrelid, 'USAGE, SELECT')`,
+      [name, column.name],
+    );
+    if (rows.length === 0) continue;
+    await connection.query(
+      `SELECT setval(seqrelid, top) FROM pg_sequence, (SELECT max(${syntax.value(column)}) AS top FROM ${name}) AS ids
+       WHERE seqrelid = $1 AND top BETWEEN coalesce(pg_sequence_last_value(seqrelid), seqstart) AND seqmax`,
+      rows[0],
+    );
+  }
+}

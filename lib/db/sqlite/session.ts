@@ -1,0 +1,110 @@
+import type { Statement } from 'better-sqlite3';
+import type { Scope } from '../../scope.js';
+import type { Cell, Column } from '../column.js';
+import type { Result, Session } from '../dialect.js';
+import { insertBatches } from '../lines.js';
+import { hexBytes } from '../values/decode.js';
+import { columnType, describe, findTables, resolvesConflicts } from './catalog.js';
+import { Connection } from './connection.js';
+import { createSyntax, csvValue } from './syntax.js';
+
+const BATCH_LENGTH = 128 * 1024;
+const CELLS_A_STATEMENT = 512;
+/** A function takes at most 127 arguments. */
+const VALUES_A_CALL = 100;
+
+export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+  const connection = await Connection.open(database, scope, purpose);
+  const syntax = createSyntax();
+  const run = (sql: string) => connection.use((db) => db.prepare(sql).run().changes);
+  const prepare = (sql: string) => connection.use((db) => db.prepare(sql).safeIntegers());
+
+  /** Returns what reads the next batch. Only the first can find the file locked. */
+  function batches<Row>(statement: Statement, lengthOf: (row: Row) => number): () => Promise<Row[] | undefined> {
+    let rows: Iterator<unknown> | undefined;
+    scope.defer(() => rows?.return?.());
+    return () =>
+      connection.use(() => {
+        const iterator = rows ?? statement.iterate();
+        const batch: Row[] = [];
+        for (let length = 0; length < BATCH_LENGTH; ) {
+          const { done, value } = iterator.next();
+          rows = iterator;
+          if (done) break;
+          batch.push(value as Row);
+          length += lengthOf(value as Row);
+        }
+        return batch.length > 0 ? batch : undefined;
+      });
+  }
+
+  return {
+    syntax,
+    run,
+    findTables: (name) => findTables(connection, name),
+    async describe(table) {
+      // Under a table's own ON CONFLICT REPLACE, one row would silently push out another. Others need no policy,
+      // which would also overrule those in their triggers.
+      if (await resolvesConflicts(connection, table)) Object.assign(syntax, createSyntax(' OR ABORT'));
+      return describe(connection, table);
+    },
+    async lock() {
+      await run('ROLLBACK');
+      await run('BEGIN IMMEDIATE');
+    },
+    async select(sql): Promise<Result> {
+      const statement = await prepare(sql);
+      if (!statement.reader || !statement.readonly) throw new Error('the statement is not a SELECT');
+      const columns = statement
+        .columns()
+        .map(({ name, type }) => ({ name, type: type ?? '', ...columnType(type ?? '') }));
+      const lengthOf = (row: unknown[]) =>
+        row.reduce((sum: number, value) => sum + 8 + ((value as string)?.length ?? 0), 0);
+      return { columns, next: batches(statement.raw(), lengthOf) };
+    },
+    async *dump(columns, from) {
+      const calls = Array.from(
+        { length: Math.ceil(columns.length / VALUES_A_CALL) },
+        (_, call) => `concat_ws(',', ${columns.slice(call * VALUES_A_CALL, (call + 1) * VALUES_A_CALL).map(csvValue)})`,
+      );
+      const statement = await prepare(`SELECT ${calls.join(" || ',' || ")} FROM ${from}`);
+      const next = batches(statement.pluck(), (line: string) => line.length + 1);
+      let count = 0;
+      for (let lines = await next(); lines; lines = await next()) {
+        count += lines.length;
+        yield `${lines.join('\n')}\n`;
+      }
+      return count;
+    },
+    async load(into, columns, pieces) {
+      const insert = syntax.insertInto(
+        into,
+        columns.map(({ name }) => syntax.name(name)),
+      );
+      const row = `(${columns.map(() => '?')})`;
+      const statements = new Map<number, Statement>();
+      let count = 0;
+      for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
+        const rows = cells.length / columns.length;
+        if (!statements.has(rows)) statements.set(rows, await prepare(`${insert} VALUES ${Array(rows).fill(row)}`));
+        const values = cells.map((cell, index) => nativeValue(columns[index % columns.length], cell));
+        count += await connection.use(() => (statements.get(rows) as Statement).run(values).changes);
+      }
+      return count;
+    },
+    isRowFault: (error) => /^SQLITE_(?:CONSTRAINT|MISMATCH|TOOBIG)/.test(Object(error).code),
+    commit: async () => void (await run('COMMIT')),
+  };
+}
+
+/** Integers go as text, which their columns convert exactly. SQLite's reading of other numbers can be a bit off. */
+function nativeValue({ kind }: Column, cell: Cell): unknown {
+  if (cell === null || kind === 'text' || kind === 'integer') return cell;
+  if (kind === 'binary') return hexBytes(cell) ?? cell;
+  if (kind !== 'any' && kind !== 'decimal' && kind !== 'double') return cell;
+  if (kind === 'any' && cell[0] === '"') return JSON.parse(cell);
+  if (kind !== 'double' && /^-?\d{1,19}$/.test(cell) && BigInt.asIntN(64, BigInt(cell)) === BigInt(cell))
+    return BigInt(cell);
+  const number = Number(cell);
+  return Number.isNaN(number) ? (hexBytes(cell) ?? cell) : number;
+}

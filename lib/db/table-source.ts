@@ -1,0 +1,80 @@
+import { badOption, quote, RowdiffError } from '../errors.js';
+import type { ObjectInput, Source } from '../formats/input.js';
+import { Scope } from '../scope.js';
+import { compileBuilder } from '../values/compile.js';
+import { SHARED_TYPES } from './column.js';
+import { connect, isBorrowed } from './connect.js';
+import { qualified, type Result, type Session } from './dialect.js';
+import { databaseFailure } from './failures.js';
+import { checkTableName, findTable, tablePlace } from './find-table.js';
+import { holdInput } from './held-input.js';
+import { type Database, dialectOf } from './url.js';
+import { decodeValue } from './values/decode.js';
+
+export interface TableOptions {
+  /** The table or view to read from a database: `name` or `schema.name`. */
+  table?: string;
+  /** One SELECT, in place of `table`. */
+  query?: string;
+  /** Where the rows of your own pool or connection wait. */
+  tempDir?: string;
+}
+
+/** The rows of a table or a query, as of one moment. */
+export function tableSource(database: Database, options: TableOptions): Source {
+  const { table, query, tempDir } = options;
+  dialectOf(database);
+  if ((table === undefined) === (query === undefined)) {
+    throw badOption('a database input needs either "table" (--table) or "query" (--query). Give one of them.');
+  }
+  return {
+    file: table === undefined ? 'query' : tablePlace(checkTableName(table)),
+    async open({ scope }) {
+      // The connection is let go at the last row, as the work may go on for long after that.
+      const reading = new Scope();
+      scope.defer(() => reading.close());
+      const input = await openRows(database, options, reading).catch(fail);
+      // A borrowed connection may be needed for another input, or for the writes.
+      return isBorrowed(database) ? holdInput(input, scope, tempDir) : input;
+    },
+  };
+}
+
+function fail(cause: unknown): never {
+  throw databaseFailure(cause, 'Check the URL, the server, and the table or query.');
+}
+
+async function openRows(database: Database, { table, query = '' }: TableOptions, scope: Scope): Promise<ObjectInput> {
+  const session = await connect(database, scope, 'read');
+  const { columns, next } = table === undefined ? await session.select(query) : await selectTable(session, table);
+  const names = columns.map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice !== undefined) {
+    throw new RowdiffError('BAD_HEADER', `the result has two columns named ${quote(twice)}. Rename one with AS.`);
+  }
+  const build = compileBuilder(names);
+  return {
+    layout: { kind: 'objects' },
+    unit: 'row',
+    typed: true,
+    stored: true,
+    columns: names,
+    types: new Map(columns.flatMap(({ name, kind }) => (SHARED_TYPES[kind] ? [[name, SHARED_TYPES[kind]]] : []))),
+    async read() {
+      const rows = await next().catch(fail);
+      if (rows)
+        return { rows: rows.map((values) => build(values.map((value, at) => decodeValue(columns[at].kind, value)))) };
+      await scope.close();
+      return undefined;
+    },
+  };
+}
+
+async function selectTable(session: Session, name: string): Promise<Result> {
+  const { syntax } = session;
+  const table = await findTable(session, name);
+  const { next } = await session.select(
+    `SELECT ${table.columns.map(syntax.value).join(', ')} FROM ${qualified(syntax, table)}`,
+  );
+  return { columns: table.columns, next };
+}

@@ -1,0 +1,54 @@
+import type { Session } from '../dialect.js';
+import { linesOf, type Spool } from '../spool.js';
+
+/** A statement matched more or fewer rows than it was given. */
+export class WrongCount extends Error {
+  constructor(readonly matched: number) {
+    super('the changes do not match the rows of the table one to one');
+  }
+}
+
+export type Write = (pieces: Iterable<string>, count: number) => Promise<void>;
+
+export interface Fault {
+  error: unknown;
+  /** The line of the row at fault, where one alone shows it. */
+  line?: string;
+}
+
+/**
+ * Writes all the rows at once. A database does not say which row it refused, so after a refusal they are written
+ * again in smaller and smaller parts. If a fault comes back, the transaction must be rolled back.
+ */
+export async function writeOrBlame(session: Session, spool: Spool, write: Write): Promise<Fault | undefined> {
+  /** Keeps the rows if they can be written. */
+  async function attempt(pieces: Iterable<string>, count: number): Promise<Fault | undefined> {
+    let fault: Fault | undefined;
+    await session.run('SAVEPOINT rowdiff_write');
+    try {
+      await write(pieces, count);
+    } catch (error) {
+      if (!(error instanceof WrongCount || session.isRowFault(error))) throw error;
+      fault = { error };
+      await session.run('ROLLBACK TO SAVEPOINT rowdiff_write').catch(() => Promise.reject(error));
+    }
+    await session.run('RELEASE SAVEPOINT rowdiff_write');
+    return fault;
+  }
+
+  async function search(lines: string[]): Promise<Fault | undefined> {
+    const fault = await attempt([`${lines.join('\n')}\n`], lines.length);
+    if (!fault || lines.length === 1) return fault && { ...fault, line: lines[0] };
+    const half = lines.length >> 1;
+    return (await search(lines.slice(0, half))) ?? search(lines.slice(half));
+  }
+
+  const whole = await attempt(spool.pieces(), spool.count);
+  if (!whole) return undefined;
+  for (const piece of spool.pieces()) {
+    const fault = await search(linesOf(piece));
+    // A row may fail only for want of a later one that it refers to, which shows as another error.
+    if (fault) return Object(fault.error).code === Object(whole.error).code ? fault : whole;
+  }
+  return whole;
+}

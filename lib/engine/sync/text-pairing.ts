@@ -1,0 +1,113 @@
+// The fast way: the table comes as CSV in the layout of the source, so the sieve drops most rows without parsing them.
+import type { ColumnKind } from '../../db/column.js';
+import { tablePlace } from '../../db/find-table.js';
+import { rowFitter } from '../../db/write/fitting.js';
+import { type Target, unwritten } from '../../db/write/target.js';
+import { locate } from '../../errors.js';
+import { BlockReader, LF } from '../../formats/blocks.js';
+import { delimitedBoundaries } from '../../formats/delimited/boundaries.js';
+import { type Cells, type DelimitedLayout, PLAIN } from '../../formats/delimited/cells.js';
+import type { TextInput } from '../../formats/input.js';
+import { streamedBytes } from '../../formats/streamed-bytes.js';
+import type { Scope } from '../../scope.js';
+import type { Opened } from '../plan.js';
+import type { Settings } from '../settings.js';
+import type { Pairing } from './pairing.js';
+import type { SourceReadings } from './readings.js';
+
+const COMMA = 0x2c;
+/** The kinds whose spellings the engine tells apart just as their columns do. */
+const KEY_KINDS = new Set<ColumnKind>(['text', 'padded', 'uuid', 'integer', 'boolean', 'date', 'timestamp']);
+
+export function pairsAsText(
+  { mapping, table, settings }: Target,
+  { input }: Opened,
+  { types, shortcuts }: Settings,
+): boolean {
+  const { keys, values } = mapping;
+  const columns = [...keys, ...values].map(({ column }) => column);
+  return (
+    shortcuts &&
+    input.layout.kind === 'delimited' &&
+    types.size === 0 &&
+    keys.every(
+      ({ column: { kind, settle } }) => KEY_KINDS.has(kind) && !settle && (kind === 'text' || !settings.round),
+    ) &&
+    columns.every(({ kind }) => kind !== 'any' && kind !== 'other') &&
+    // A row of nulls would be a blank line.
+    columns.some(({ name, notNull }) => notNull || table.primaryKey.includes(name))
+  );
+}
+
+export function textPairing(
+  target: Target,
+  source: Opened,
+  readings: SourceReadings,
+  settings: Settings,
+  scope: Scope,
+): Pairing {
+  const { session, mapping } = target;
+  const { names } = source;
+  const columnOf = new Map([...mapping.keys, ...mapping.values].map(({ source, column }) => [source, column]));
+  let tableRows = 0;
+
+  async function* dump() {
+    try {
+      tableRows = yield* session.dump(
+        names.map((name) => columnOf.get(name)),
+        `${target.name} WHERE ${target.isLive}`,
+      );
+    } catch (cause) {
+      throw unwritten(cause, target.settings);
+    }
+  }
+
+  const layout = {
+    ...(source.input.layout as DelimitedLayout),
+    delimiter: COMMA,
+    newline: LF,
+    padded: false,
+    spare: 0,
+  };
+  const blocks = new BlockReader(streamedBytes(dump(), scope));
+  blocks.boundaries = delimitedBoundaries(layout);
+  const input: TextInput = {
+    layout,
+    blocks,
+    firstLine: 1,
+    typed: false,
+    stored: true,
+    columns: names,
+    types: readings.types,
+  };
+  // Bytes decide only between sides that are read alike, and the table's dates are the same in any order.
+  const conventions = new Map(
+    [...readings.conventions].map(([name, shown]) => [
+      name,
+      { ...shown, decimal: shown.decimal && ('point' as const) },
+    ]),
+  );
+  const place = { side: 'target', file: tablePlace(target.settings.table), unit: 'row' as const };
+  const keyCells = mapping.keys.map((key) => names.indexOf(key.source));
+  const fitRow = rowFitter(mapping, readings.readingOf, target.settings.round);
+  return {
+    opened: [
+      { input, place, sample: [], names, conventions },
+      { ...source, conventions: readings.conventions },
+    ],
+    spelling: settings.spellings(['source'])[0],
+    storedKey(side, row) {
+      const cells = side.cells as Cells;
+      cells.split(row);
+      return keyCells.map((cell) => cells.text(cell) ?? (cells.forms[cell] === PLAIN ? null : ''));
+    },
+    cellsOf(side, row) {
+      try {
+        return fitRow(side.decode(row));
+      } catch (error) {
+        throw locate(error, side.placeOf(row));
+      }
+    },
+    tableRows: () => tableRows,
+  };
+}
