@@ -13,6 +13,8 @@ import type { InputArgument } from './inputs.js';
 /** Writes to `path`, or without one to standard output. Where no extension names a format, it is that of `like`. */
 export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
   if (isDatabase(path)) throw badOption('an output cannot be a database. To write to a table, use "rowdiff sync".');
+  // An output may replace the first input, but not the whole database that holds it.
+  if (isDatabase(like.path)) refuseOverwrite([path], [like]);
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
   const format = (toFile && formatOfPath(path)) || inputFormat;

@@ -137,7 +137,8 @@ export async function describe(connection: Connection, { schema, name }: TableNa
       notNull: nullable === 'NO',
       generated: /(?:VIRTUAL|STORED) GENERATED/.test(extra ?? ''),
       collates: collation !== null,
-      defaultSql: usual === null ? undefined : 'DEFAULT',
+      // MariaDB spells the lack of one as NULL.
+      defaultSql: usual === null || usual === 'NULL' ? undefined : 'DEFAULT',
     }),
   );
   const cause = engine

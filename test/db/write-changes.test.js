@@ -1,0 +1,95 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { describe, expect, test } from 'vitest';
+import { diff, readRows, writeChanges } from '../../index.ts';
+import { counts, DIALECTS, failure, NEW_CSV, NEW_ROWS, SALES_ROWS, sales } from './support/databases.js';
+
+const csvRows = (text) => readRows(Readable.from([text]));
+
+async function write(rows, options) {
+  const writer = writeChanges(options);
+  await pipeline(rows, writer);
+  return counts(writer.stats);
+}
+
+describe.each(DIALECTS)('%s', (dialect) => {
+  test('applies the events of a diff against the same table, on one connection', async () => {
+    const db = await sales(dialect);
+    const changes = diff({ key: 'id', before: readRows(db.client, { table: 'sales' }), after: csvRows(NEW_CSV) });
+    expect(await write(changes, { target: db.client, table: 'sales' })).toBe('+1 -2 ~1 =0');
+    expect(await db.all()).toEqual(NEW_ROWS);
+  });
+
+  test("takes the events' own key, which the two sides may name differently", async () => {
+    const db = await sales(dialect);
+    const after = csvRows('fruit,units\napple,11\npear,20\nplum,30\nfig,40\n');
+    const changes = diff({
+      key: 'name=fruit',
+      before: readRows(db.url, { table: 'sales' }),
+      after,
+      sharedColumns: true,
+    });
+    await write(changes, { ...db.to, map: { fruit: 'name' } });
+    expect(await db.all()).toEqual(['1|apple|11', '2|pear|20', '3|plum|30', '4|fig|40']);
+  });
+
+  test('applies flagged rows under renamed marks, and does not write the mark', async () => {
+    const db = await sales(dialect);
+    const rows = csvRows(
+      'id,name,units,op\n1,apple,10,Identical\n2,pear,20,D\n3,plum,33,Changed\n4,,,D\n6,kiwi,60,Added\n',
+    );
+    expect(await write(rows, { ...db.to, preset: 'finedatalink', column: 'op', codes: { removed: 'D' } })).toBe(
+      '+1 -2 ~1 =1',
+    );
+    expect(await db.all()).toEqual(NEW_ROWS);
+  });
+
+  test('marks and revives rows', async () => {
+    const db = await sales(dialect, 'ALTER TABLE sales ADD gone INTEGER');
+    const options = { ...db.to, softDelete: { gone: 1 } };
+    await write(
+      [1, 2].map((id) => ({ _change: 'removed', id })),
+      options,
+    );
+    await write(
+      [2, 9].map((id) => ({ _change: 'added', id, units: 0 })),
+      options,
+    );
+    expect(await db.rows('SELECT id, units, gone FROM sales WHERE gone IS NOT NULL ORDER BY id')).toEqual([
+      '1|10|1',
+      '2|0|0',
+      '9|0|0',
+    ]);
+  });
+
+  test.for([
+    [
+      'a change to a missing row',
+      { _change: 'changed', id: 9, units: 1 },
+      'CHANGE_CONFLICT',
+      'id=9 cannot be updated: no row has its key',
+    ],
+    ['the removal of a missing row', { _change: 'removed', id: 9 }, 'CHANGE_CONFLICT', 'id=9 cannot be deleted'],
+    ['a key that is there', { _change: 'added', id: 2 }, 'ROW_REFUSED', 'id=2 cannot be inserted'],
+    ['a bad value', { _change: 'added', id: 9, units: 0.5 }, 'BAD_VALUE', 'changes, row 2: in the row id=9'],
+    ['an unknown code', { _change: 'moved', id: 9 }, 'BAD_ROW', '"moved"'],
+    ['a row without a code', { id: 9 }, 'BAD_ROW', 'changes, row 2'],
+    ['too many deletes', { _change: 'removed', id: 2 }, 'TOO_MANY_DELETES', '2 of its 5 rows', '20%'],
+  ])('refuses %s, and writes nothing', async ([, row, code, words, maxDeletes]) => {
+    const db = await sales(dialect);
+    const error = await failure(write([{ _change: 'removed', id: 1 }, row], { ...db.to, maxDeletes }));
+    expect(error).toMatchObject({ code, message: expect.stringContaining(words) });
+    expect(await db.all()).toEqual(SALES_ROWS);
+  });
+
+  test('writes nothing if the changes break off, or if there are none', async () => {
+    const db = await sales(dialect);
+    async function* changes() {
+      yield { _change: 'removed', id: 1 };
+      throw new Error('The diff broke.');
+    }
+    expect((await failure(write(changes(), db.to))).message).toBe('The diff broke.');
+    expect(await write([], db.to)).toBe('+0 -0 ~0 =0');
+    expect(await db.all()).toEqual(SALES_ROWS);
+  });
+});
