@@ -4,7 +4,7 @@ import type { TableOptions } from '../lib/db/table-source.js';
 import { isDatabase } from '../lib/db/url.js';
 import { badOption } from '../lib/errors.js';
 import type { ReadOptions } from '../lib/formats/format.js';
-import { FORMAT_NAMES, formatOfPath } from '../lib/formats/registry.js';
+import { FORMAT_NAMES, formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { readRows } from '../lib/streams/read-rows.js';
 import type { Flags } from './flags.js';
 
@@ -60,7 +60,7 @@ export function inputArguments(paths: Record<string, string>, flags: Flags): Inp
   const sibling = all
     .filter((path) => !isDatabase(path))
     .map(formatOfPath)
-    .find(Boolean);
+    .find((format) => format && formatNamed(format).isText);
   return Object.entries(paths).map(([side, path]) => {
     const options = readOptions(flags, side);
     if (isDatabase(path)) options.format = 'ndjson';

@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { isDatabase, sqliteFile } from '../lib/db/url.js';
 import { badOption, quote } from '../lib/errors.js';
 import { fileDestination } from '../lib/formats/destination.js';
-import { formatOfPath } from '../lib/formats/registry.js';
+import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { writeRows } from '../lib/streams/write-rows.js';
 import type { Flags } from './flags.js';
@@ -17,7 +17,7 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
   if (isDatabase(like.path)) refuseOverwrite([path], [like]);
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
-  const format = (toFile && formatOfPath(path)) || inputFormat;
+  const format = (toFile && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
   return writeRows(toFile ? path : process.stdout, {
     format,
     header,
@@ -28,7 +28,8 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
 
 /** Throws if an output is one of the inputs, or two outputs are one file. */
 export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly { path: string }[]): void {
-  const taken = new Map(inputs.map(({ path }) => [identify(sqliteFile(path) ?? path), 'an input']));
+  const files = inputs.map(({ path }) => (path === '-' ? '/dev/stdin' : (sqliteFile(path) ?? path)));
+  const taken = new Map(files.map((file) => [identify(file), 'an input']));
   for (const path of outputs) {
     const id = path === undefined ? undefined : identify(path);
     if (path === undefined || id === undefined) continue;

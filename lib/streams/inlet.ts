@@ -8,6 +8,9 @@ import { type Fields, isObject } from '../values/fields.js';
 import { Backlog } from './backlog.js';
 import { type Callback, handovers, type PortOwner, type PortSettings } from './port.js';
 
+/** Rows that wait in a Writable's own buffer cost several times those in the queue, so the queue takes most. */
+const QUEUED_MARKS = 8;
+
 /** An input port: it queues what is written, and holds back the writer while the queue is full. */
 export class Inlet {
   readonly name: string;
@@ -19,6 +22,7 @@ export class Inlet {
   readonly #settings: PortSettings;
   /** Set for a port that takes bytes. */
   readonly #read: ReadOptions | undefined;
+  readonly #capacity: number;
   readonly #backlog: Backlog;
   readonly #changed = new Bell();
   #queue: object[] = [];
@@ -34,6 +38,7 @@ export class Inlet {
     this.#owner = owner;
     this.#settings = settings;
     this.#read = read;
+    this.#capacity = settings.highWaterMark * (read ? 1 : QUEUED_MARKS);
     this.#backlog = new Backlog(!read, settings);
     this.#overflows = settings.overflow;
   }
@@ -44,6 +49,10 @@ export class Inlet {
 
   get highWaterMark(): number {
     return this.#settings.highWaterMark;
+  }
+
+  get holdsWriter(): boolean {
+    return this.#held !== undefined;
   }
 
   /** `pipe` passes on neither an error nor an early close, so each source is watched. */
@@ -61,6 +70,7 @@ export class Inlet {
 
   /** Returns what stops the watch. */
   watch(from: Readable): () => void {
+    if (from.readableEnded) process.nextTick(() => this.#owner.fail(usedUp(this.name)));
     return finished(from, { writable: false }, (error) => {
       if (error) this.#owner.fail(error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? closedEarly(this.name) : error);
     });
@@ -70,8 +80,8 @@ export class Inlet {
     if (this.#written++ === 0) this.#connect();
     try {
       if (this.#adopted) throw this.#lateRows();
-      if (this.objectMode && (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array))
-        throw notARow(chunk);
+      if (this.#read) chunk = toBytes(chunk);
+      else if (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array) throw notARow(chunk);
       if (this.#overflows || !this.#backlog.isEmpty) {
         if (this.#overflow(chunk, callback)) return;
       }
@@ -84,7 +94,7 @@ export class Inlet {
     this.#queue.push(chunk);
     this.#queued += this.objectMode ? 1 : (chunk as Buffer).length;
     this.#changed.ring();
-    if (this.#queued < this.highWaterMark || this.#overflows) callback();
+    if (this.#queued < this.#capacity || this.#overflows) callback();
     else this.#held = callback;
   };
 
@@ -144,7 +154,7 @@ export class Inlet {
 
   /** Returns false if there is room in the queue. */
   #overflow(chunk: object, callback: Callback): boolean {
-    if (this.#backlog.isEmpty && this.#queued < this.highWaterMark) {
+    if (this.#backlog.isEmpty && this.#queued < this.#capacity) {
       this.#backlog.check(chunk);
       return false;
     }
@@ -195,6 +205,18 @@ export function closedEarly(side: string): RowdiffError {
   });
 }
 
+function usedUp(side: string): RowdiffError {
+  const problem = 'the stream had been read to its end before it came here. Make a new one for each use.';
+  return new RowdiffError('CLOSED_EARLY', problem, { side });
+}
+
+function toBytes(chunk: unknown): Uint8Array {
+  if (typeof chunk === 'string') return Buffer.from(chunk);
+  if (chunk instanceof Uint8Array) return chunk;
+  const cure = 'For rows, leave out "format", or set it for the other inputs only, by their names.';
+  throw new RowdiffError('BAD_ROW', `expected text or bytes, as "format" is set. ${cure}`);
+}
+
 function notARow(chunk: unknown): RowdiffError {
   const isText = typeof chunk === 'string' || chunk instanceof Uint8Array;
   const cure = isText
@@ -202,6 +224,6 @@ function notARow(chunk: unknown): RowdiffError {
     : 'Give each row as an object with a member for each column.';
   return new RowdiffError(
     'BAD_ROW',
-    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : `a ${typeof chunk}`}. ${cure}`,
+    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : typeof chunk}. ${cure}`,
   );
 }
