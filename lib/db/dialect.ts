@@ -29,10 +29,10 @@ export interface Session {
   run(sql: string): Promise<number>;
   select(sql: string): Promise<Result>;
   /**
-   * Gives rows as CSV without a header, and returns their count. `from` is the query after its FROM. A column that
+   * Gives `take` rows as CSV without a header, and returns their count. `from` is the query after its FROM. A column that
    * is undefined is null.
    */
-  dump(columns: readonly (Column | undefined)[], from: string): AsyncGenerator<Uint8Array | string, number>;
+  dump(columns: readonly (Column | undefined)[], from: string, take: (bytes: Uint8Array) => void): Promise<number>;
   /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */
   load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
   /** For columns of kind `other`: the texts as the column would give them back. */

@@ -35,14 +35,14 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     },
     run: async (sql) => (await connection.run(sql)).affectedRows,
     select: (sql) => select(connection, sql),
-    async *dump(columns, from) {
+    async dump(columns, from, take) {
       const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);
       let count = 0;
       for (let rows = await next(); rows; rows = await next()) {
         const lines = rows.map(([line]) => line as Buffer);
         if (lines.includes(null as never)) throw new Error('a row is longer than max_allowed_packet');
         count += lines.length;
-        yield Buffer.concat(lines);
+        take(Buffer.concat(lines));
       }
       return count;
     },

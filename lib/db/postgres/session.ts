@@ -24,7 +24,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     // This mode keeps out other writers and itself, and no reader.
     lock: async (table) => void (await run(`LOCK TABLE ${qualified(syntax, table)} IN SHARE ROW EXCLUSIVE MODE`)),
     select: (sql) => select(connection, sql),
-    dump: (columns, from) => dump(connection, `SELECT ${columns.map(csvValue).join(', ')} FROM ${from}`),
+    dump: (columns, from, take) => dump(connection, `SELECT ${columns.map(csvValue).join(', ')} FROM ${from}`, take),
     async load(into, columns, pieces) {
       const copy = (await copyStreams()).from(`COPY ${into} (${columns.map(syntax.value).join(', ')}) FROM STDIN`);
       await connection.use((client) => pipeline(Readable.from(pieces, { highWaterMark: 1 }), client.query(copy)));
@@ -64,12 +64,12 @@ async function select(connection: Connection, sql: string): Promise<Result> {
   };
 }
 
-async function* dump(connection: Connection, select: string): AsyncGenerator<Uint8Array, number> {
+async function dump(connection: Connection, select: string, take: (bytes: Uint8Array) => void): Promise<number> {
   const copy = (await copyStreams()).to(`COPY (${select}) TO STDOUT (FORMAT csv)`);
   const copied = connection.use((client) => finished(client.query(copy)));
   copied.catch((error) => copy.destroy(error));
   try {
-    yield* copy.iterator({ destroyOnReturn: false });
+    for await (const bytes of copy.iterator({ destroyOnReturn: false })) take(bytes);
   } finally {
     // A copy cannot be stopped, and a connection that is kept has to be read to its end.
     copy.resume();

@@ -6,12 +6,10 @@ import { insertBatches } from '../lines.js';
 import { hexBytes } from '../values/decode.js';
 import { columnType, describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
-import { createSyntax, csvValue } from './syntax.js';
+import { createSyntax, csvLine } from './syntax.js';
 
 const BATCH_LENGTH = 128 * 1024;
 const CELLS_A_STATEMENT = 512;
-/** A function takes at most 127 arguments. */
-const VALUES_A_CALL = 100;
 
 export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
@@ -62,17 +60,13 @@ export async function connect(database: string | object, scope: Scope, purpose: 
         row.reduce((sum: number, value) => sum + 8 + ((value as string)?.length ?? 0), 0);
       return { columns, next: batches(statement.raw(), lengthOf) };
     },
-    async *dump(columns, from) {
-      const calls = Array.from(
-        { length: Math.ceil(columns.length / VALUES_A_CALL) },
-        (_, call) => `concat_ws(',', ${columns.slice(call * VALUES_A_CALL, (call + 1) * VALUES_A_CALL).map(csvValue)})`,
-      );
-      const statement = await prepare(`SELECT ${calls.join(" || ',' || ")} FROM ${from}`);
+    async dump(columns, from, take) {
+      const statement = await prepare(`SELECT ${csvLine(columns)} FROM ${from}`);
       const next = batches(statement.pluck(), (line: string) => line.length + 1);
       let count = 0;
       for (let lines = await next(); lines; lines = await next()) {
         count += lines.length;
-        yield `${lines.join('\n')}\n`;
+        take(Buffer.from(`${lines.join('\n')}\n`));
       }
       return count;
     },

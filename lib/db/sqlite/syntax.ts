@@ -19,10 +19,24 @@ export const createSyntax = (policy = ''): Syntax => ({
   insertInto: (into, columns) => `INSERT${policy} INTO ${into} (${columns.join(', ')})`,
 });
 
-/** The values of a row of CSV. Any column may hold any type, and only `quote` gives every digit of a double. */
-export function csvValue(column: Column | undefined): string {
-  if (!column) return "''";
+/** A function takes at most 127 arguments. */
+const VALUES_A_CALL = 60;
+
+/** A row of CSV as one value. Any column may hold text, so every cell is in quotes, and null is "". */
+export function csvLine(columns: readonly (Column | undefined)[]): string {
+  const calls: string[] = [];
+  for (let first = 0; first < columns.length; first += VALUES_A_CALL) {
+    const cells = columns.slice(first, first + VALUES_A_CALL).map((column) => column ? csvText(column) : "''");
+    calls.push(`concat('"', ${cells.join(`, '","', `)}, '"')`);
+  }
+  return calls.join(" || ',' || ");
+}
+
+/** Only `quote` gives every digit of a double, in any version. */
+function csvText(column: Column): string {
   const name = doubleQuoted(column.name);
-  return `CASE typeof(${name}) WHEN 'text' THEN concat('"', replace(${name}, '"', '""'), '"') WHEN 'integer' THEN ${name}
-    WHEN 'real' THEN quote(${name}) WHEN 'blob' THEN '\\x' || lower(hex(${name})) ELSE '' END`;
+  const text = `replace(${name}, '"', '""')`;
+  if (/CHAR|CLOB|TEXT/i.test(column.type)) return text;
+  return `CASE typeof(${name}) WHEN 'text' THEN ${text} WHEN 'real' THEN quote(${name})
+    WHEN 'blob' THEN '\\x' || lower(hex(${name})) ELSE ${name} END`;
 }

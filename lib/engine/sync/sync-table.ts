@@ -36,9 +36,8 @@ export async function syncTable(
       mapping.keys.map(({ source, ignoreCase }) => ({ name: source, caseSensitive: !ignoreCase })),
     );
     const readings = await surveySource(source, mapping, settings);
-    const pairing = pairsAsText(target, source, settings)
-      ? textPairing(target, source, readings, settings, scope)
-      : await valuePairing(target, source, readings, settings);
+    const pair = pairsAsText(target, source, settings) ? textPairing : valuePairing;
+    const pairing = await pair(target, source, readings, settings, scope);
     const changes = new ChangeSet(mapping, write, stats, scope);
     const sourceRows = await findChanges(target, pairing, settings, changes, scope);
     if (sourceRows === 0 && !write.maxDeletes) {

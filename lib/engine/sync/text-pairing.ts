@@ -1,14 +1,15 @@
-// The fast way: the table comes as CSV in the layout of the source, so the sieve drops most rows without parsing them.
+// The fast way: the table is copied to a CSV file in the source's layout, so the sieve drops most rows unparsed.
 import type { ColumnKind } from '../../db/column.js';
 import { tablePlace } from '../../db/find-table.js';
 import { rowFitter } from '../../db/write/fitting.js';
-import { type Target, unwritten } from '../../db/write/target.js';
+import type { Target } from '../../db/write/target.js';
 import { locate } from '../../errors.js';
 import { BlockReader, LF } from '../../formats/blocks.js';
 import { delimitedBoundaries } from '../../formats/delimited/boundaries.js';
 import { type Cells, type DelimitedLayout, PLAIN } from '../../formats/delimited/cells.js';
 import type { TextInput } from '../../formats/input.js';
-import { streamedBytes } from '../../formats/streamed-bytes.js';
+import { openFileBytes } from '../../formats/bytes.js';
+import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';
 import type { Scope } from '../../scope.js';
 import type { Opened } from '../plan.js';
 import type { Settings } from '../settings.js';
@@ -39,29 +40,26 @@ export function pairsAsText(
   );
 }
 
-export function textPairing(
+export async function textPairing(
   target: Target,
   source: Opened,
   readings: SourceReadings,
   settings: Settings,
   scope: Scope,
-): Pairing {
+): Promise<Pairing> {
   const { session, mapping } = target;
   const { names } = source;
   const columnOf = new Map([...mapping.keys, ...mapping.values].map(({ source, column }) => [source, column]));
-  let tableRows = 0;
-
-  async function* dump() {
-    try {
-      tableRows = yield* session.dump(
-        names.map((name) => columnOf.get(name)),
-        `${target.name} WHERE ${target.isLive}`,
-      );
-    } catch (cause) {
-      throw unwritten(cause, target.settings);
-    }
-  }
-
+  const file = openSpillFile(settings.tempDir);
+  scope.defer(() => closeSpillFile(file));
+  const tableRows = await session.dump(
+    names.map((name) => columnOf.get(name)),
+    `${target.name} WHERE ${target.isLive}`,
+    (bytes) => {
+      scope.check();
+      appendSpill(file, bytes);
+    },
+  );
   const layout = {
     ...(source.input.layout as DelimitedLayout),
     delimiter: COMMA,
@@ -69,8 +67,10 @@ export function textPairing(
     padded: false,
     spare: 0,
   };
-  const blocks = new BlockReader(streamedBytes(dump(), scope));
+  const blocks = new BlockReader(openFileBytes(file.fd, scope));
   blocks.boundaries = delimitedBoundaries(layout);
+  // The engine chooses its sieve by the length of the first rows.
+  await blocks.extend();
   const input: TextInput = {
     layout,
     blocks,
