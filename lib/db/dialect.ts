@@ -17,6 +17,15 @@ export interface Result {
   next(): Promise<unknown[][] | undefined>;
 }
 
+export interface Dump {
+  /** One that is undefined is null. */
+  columns: readonly (Column | undefined)[];
+  /** In these at least, null is an empty cell and "" is in quotes. */
+  keys: readonly Column[];
+  /** The query after its FROM. */
+  from: string;
+}
+
 /** One transaction. Its calls come one at a time, but for `respell`, and throw the driver's own errors. */
 export interface Session {
   readonly syntax: Syntax;
@@ -28,11 +37,8 @@ export interface Session {
   /** Returns the number of rows that the statement matched. */
   run(sql: string): Promise<number>;
   select(sql: string): Promise<Result>;
-  /**
-   * Gives `take` rows as CSV without a header, and returns their count. `from` is the query after its FROM. A column that
-   * is undefined is null.
-   */
-  dump(columns: readonly (Column | undefined)[], from: string, take: (bytes: Uint8Array) => void): Promise<number>;
+  /** Gives `take` rows as CSV without a header, and returns their count. */
+  dump(rows: Dump, take: (bytes: Uint8Array) => void): Promise<number>;
   /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */
   load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
   /** For columns of kind `other`: the texts as the column would give them back. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { sync } from '../../index.ts';
+import { readRows, sync } from '../../index.ts';
 import { BIN } from '../support/command.js';
 import { folder } from '../support/files.js';
 import {
@@ -210,4 +210,12 @@ test("SQLite's ON CONFLICT REPLACE pushes out no row", async () => {
     'the row id=2',
   );
   expect(await db.rows('SELECT * FROM t')).toEqual(['1|1']);
+});
+
+test('two syncs from and to one SQLite file do not wait for each other, without WAL too', async () => {
+  const db = await numbers('sqlite');
+  await db.run('PRAGMA journal_mode = DELETE');
+  const source = () => readRows(db.url, { query: 'SELECT id, 2 AS n, hex(zeroblob(50)) AS padding FROM t' });
+  const both = await Promise.all([0, 1].map(() => sync({ ...db.to, source: source(), ignore: ['padding'] })));
+  expect(both.map(counts).sort()).toEqual(['+0 -0 ~0 =4000', '+0 -0 ~4000 =0']);
 });

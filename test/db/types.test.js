@@ -28,9 +28,9 @@ const TYPES = {
   },
   float: {
     sql: { postgres: 'REAL', mysql: 'FLOAT' },
-    same: ['1234567.5', '1234567.50'],
-    read: 1234567.5,
-    other: '1234567.6',
+    same: ['1234.567', '1234.5670166015625'],
+    read: 1234.567,
+    other: '1234.5671',
   },
   boolean: { sql: 'BOOLEAN', same: ['true', 'T', '1', 'yes'], read: true, other: 'false' },
   date: {

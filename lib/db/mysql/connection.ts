@@ -31,6 +31,8 @@ export class Connection {
   #isBusy = false;
   #isClosed = false;
   #lost: Error | undefined;
+  /** Fails the statement at hand. The driver never answers one whose socket was destroyed. */
+  #reject: ((error: unknown) => void) | undefined;
   readonly #onError = (error: Error) => {
     this.#lost ??= error;
     this.#changed.ring();
@@ -156,20 +158,26 @@ export class Connection {
 
   #send<T>(sql: string, values?: unknown[]): Promise<T> {
     return new Promise((resolve, reject) => {
+      if (this.#lost) throw this.#lost;
+      this.#reject = reject;
       const done = (error: Error | null, result: unknown) => (error ? reject(error) : resolve(result as T));
       if (values) this.#client.execute({ sql, rowsAsArray: true }, values as never, done);
       else this.#client.query(sql, done);
     });
   }
 
-  #close(): Promise<unknown> | undefined {
+  #close(): void {
     this.#isClosed = true;
     this.#changed.ring();
-    if (!this.#isBusy && !this.#lost) return new Promise((resolve) => this.#client.end(resolve));
+    if (!this.#isBusy) {
+      // Not waited for: after a failed login, the driver never calls back.
+      this.#client.end(() => {});
+      return;
+    }
+    this.#reject?.(new Error('the connection was closed'));
     // `destroy` only half closes the socket, on which a server that is sending would go on.
     this.#client.destroy();
     (this.#client as unknown as { stream: { destroy(): void } }).stream.destroy();
-    return undefined;
   }
 
   /** A pool drops a client that is still at work. The caller's only client has to finish first. */

@@ -35,7 +35,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     },
     run: async (sql) => (await connection.run(sql)).affectedRows,
     select: (sql) => select(connection, sql),
-    async dump(columns, from, take) {
+    async dump({ columns, from }, take) {
       const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);
       let count = 0;
       for (let rows = await next(); rows; rows = await next()) {

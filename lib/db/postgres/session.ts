@@ -24,7 +24,8 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     // This mode keeps out other writers and itself, and no reader.
     lock: async (table) => void (await run(`LOCK TABLE ${qualified(syntax, table)} IN SHARE ROW EXCLUSIVE MODE`)),
     select: (sql) => select(connection, sql),
-    dump: (columns, from, take) => dump(connection, `SELECT ${columns.map(csvValue).join(', ')} FROM ${from}`, take),
+    dump: ({ columns, from }, take) =>
+      dump(connection, `SELECT ${columns.map(csvValue).join(', ')} FROM ${from}`, take),
     async load(into, columns, pieces) {
       const copy = (await copyStreams()).from(`COPY ${into} (${columns.map(syntax.value).join(', ')}) FROM STDIN`);
       await connection.use((client) => pipeline(Readable.from(pieces, { highWaterMark: 1 }), client.query(copy)));

@@ -60,8 +60,8 @@ export async function connect(database: string | object, scope: Scope, purpose: 
         row.reduce((sum: number, value) => sum + 8 + ((value as string)?.length ?? 0), 0);
       return { columns, next: batches(statement.raw(), lengthOf) };
     },
-    async dump(columns, from, take) {
-      const statement = await prepare(`SELECT ${csvLine(columns)} FROM ${from}`);
+    async dump(rows, take) {
+      const statement = await prepare(`SELECT ${csvLine(rows)} FROM ${rows.from}`);
       const next = batches(statement.pluck(), (line: string) => line.length + 1);
       let count = 0;
       for (let lines = await next(); lines; lines = await next()) {

@@ -1,5 +1,5 @@
 import type { Column } from '../column.js';
-import { doubleQuoted, type Syntax } from '../dialect.js';
+import { type Dump, doubleQuoted, type Syntax } from '../dialect.js';
 import type { SqliteTable } from './catalog.js';
 
 /** `policy` follows INSERT and UPDATE. */
@@ -22,12 +22,19 @@ export const createSyntax = (policy = ''): Syntax => ({
 /** A function takes at most 127 arguments. */
 const VALUES_A_CALL = 60;
 
-/** A row of CSV as one value. Any column may hold text, so every cell is in quotes, and null is "". */
-export function csvLine(columns: readonly (Column | undefined)[]): string {
+/** A row of CSV as one value. Any column may hold text, so every cell is in quotes but a key's null. */
+export function csvLine({ columns, keys }: Dump): string {
   const calls: string[] = [];
   for (let first = 0; first < columns.length; first += VALUES_A_CALL) {
-    const cells = columns.slice(first, first + VALUES_A_CALL).map((column) => column ? csvText(column) : "''");
-    calls.push(`concat('"', ${cells.join(`, '","', `)}, '"')`);
+    const some = columns.slice(first, first + VALUES_A_CALL);
+    const quotes = some.map((column) => (column && keys.includes(column) ? '' : '"'));
+    const cells = some.map((column, at) => {
+      const text = column ? csvText(column) : "''";
+      // Each argument costs time, so one literal closes this cell and opens the next.
+      const after = at + 1 < some.length ? `${quotes[at]},${quotes[at + 1]}` : quotes[at];
+      return `${quotes[at] ? text : `'"' || ${text} || '"'`}, '${after}'`;
+    });
+    calls.push(`concat('${quotes[0]}', ${cells.join(', ')})`);
   }
   return calls.join(" || ',' || ");
 }

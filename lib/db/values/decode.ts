@@ -3,6 +3,7 @@ import { parseNumber } from '../../values/number.js';
 import { unpad } from '../../values/reading.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { ColumnKind } from '../column.js';
+import { shortestFloat } from './fit-number.js';
 
 const TRUTHS = new Map<unknown, boolean>([
   ['t', true],
@@ -19,9 +20,10 @@ export function decodeValue(kind: ColumnKind, given: unknown): unknown {
   if (kind === 'boolean') return TRUTHS.get(raw) ?? decodeValue('integer', raw);
   if (typeof raw !== 'string') return raw;
   switch (kind) {
+    case 'float':
+      return Number.isFinite(Number(raw)) ? shortestFloat(Math.fround(Number(raw))) : Number(raw);
     case 'integer':
     case 'decimal':
-    case 'float':
     case 'double':
       return parseNumber(raw) ?? (/^(?:NaN|-?Infinity)$/.test(raw) ? Number(raw) : raw);
     case 'date':

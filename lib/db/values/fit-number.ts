@@ -62,7 +62,8 @@ function numberOf(value: unknown, reading: Reading) {
   return number;
 }
 
-function shortestFloat(float: number): number {
+/** The number of the fewest digits that stands for a finite 32-bit float. */
+export function shortestFloat(float: number): number {
   for (let digits = 1; ; digits++) {
     const short = Number(float.toPrecision(digits));
     if (Math.fround(short) === float) return short;

@@ -1,6 +1,7 @@
 import type { Cell } from '../../db/column.js';
 import { tablePlace } from '../../db/find-table.js';
 import { holdInput } from '../../db/held-input.js';
+import { dialectOf } from '../../db/url.js';
 import { speller } from '../../db/values/fit.js';
 import { applyChanges } from '../../db/write/apply.js';
 import { ChangeSet, type SyncStats } from '../../db/write/change-set.js';
@@ -29,7 +30,7 @@ export async function syncTable(
   stats: SyncStats,
   outer: Scope,
 ): Promise<void> {
-  const source = await withColumns(given, outer, write.tempDir);
+  const source = await readAhead(given, write, outer);
   await Target.use(write, source.names, outer, async (target, scope) => {
     const { mapping } = target;
     const settings = settingsFor(
@@ -53,9 +54,13 @@ export async function syncTable(
   });
 }
 
-/** Which columns are written must be known before the table is read. Objects show theirs only by their end. */
-async function withColumns(source: Opened, scope: Scope, tempDir: string | undefined): Promise<Opened> {
-  if (source.input.columns) return source;
+/**
+ * Which columns are written must be known before the table is read, and objects show theirs only by their end.
+ * And a source that is still reading an SQLite file would keep another sync, which this one waits for, from its commit.
+ */
+async function readAhead(source: Opened, { target, tempDir }: WriteSettings, scope: Scope): Promise<Opened> {
+  const mayHoldLock = source.input.types !== undefined && dialectOf(target) === 'sqlite';
+  if (source.input.columns && !mayHoldLock) return source;
   const input = await holdInput(source.input, scope, tempDir).catch((error) =>
     Promise.reject(locate(error, source.place)),
   );

@@ -5,12 +5,12 @@ import { rowFitter } from '../../db/write/fitting.js';
 import type { Target } from '../../db/write/target.js';
 import { locate } from '../../errors.js';
 import { BlockReader, LF } from '../../formats/blocks.js';
+import { openFileBytes } from '../../formats/bytes.js';
 import { delimitedBoundaries } from '../../formats/delimited/boundaries.js';
 import { type Cells, type DelimitedLayout, PLAIN } from '../../formats/delimited/cells.js';
 import type { TextInput } from '../../formats/input.js';
-import { openFileBytes } from '../../formats/bytes.js';
-import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';
 import type { Scope } from '../../scope.js';
+import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';
 import type { Opened } from '../plan.js';
 import type { Settings } from '../settings.js';
 import type { Pairing } from './pairing.js';
@@ -53,8 +53,11 @@ export async function textPairing(
   const file = openSpillFile(settings.tempDir);
   scope.defer(() => closeSpillFile(file));
   const tableRows = await session.dump(
-    names.map((name) => columnOf.get(name)),
-    `${target.name} WHERE ${target.isLive}`,
+    {
+      columns: names.map((name) => columnOf.get(name)),
+      keys: mapping.keys.map(({ column }) => column),
+      from: `${target.name} WHERE ${target.isLive}`,
+    },
     (bytes) => {
       scope.check();
       appendSpill(file, bytes);

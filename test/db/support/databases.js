@@ -50,7 +50,7 @@ const OPENERS = {
     };
   },
   async mysql(schema) {
-    const url = SERVERS.mysql.replace(/rowdiff$/, schema);
+    const url = Object.assign(new URL(SERVERS.mysql), { pathname: schema }).href;
     const client = kept(await mysql.createConnection({ uri: SERVERS.mysql, multipleStatements: true }));
     await client.query(`CREATE DATABASE ${schema}; USE ${schema}; SET sql_mode = 'ANSI_QUOTES', time_zone = '+05:45'`);
     return {
