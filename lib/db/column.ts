@@ -69,6 +69,10 @@ export type Cell = string | null;
 /** A value that a column cannot hold. The message says why. */
 export class Misfit extends Error {}
 
+export function holdsInstants({ kind }: Column): boolean {
+  return kind === 'timestamp' || kind === 'date';
+}
+
 export function integerRange(bits: number, unsigned = false): [bigint, bigint] {
   const count = 1n << BigInt(bits);
   return unsigned ? [0n, count - 1n] : [-count / 2n, count / 2n - 1n];

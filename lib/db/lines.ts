@@ -1,14 +1,18 @@
 // Rows wait for a database as lines in the text format of PostgreSQL's COPY, which takes them as they are.
+import { LF } from '../formats/blocks.js';
 import type { Cell } from './column.js';
-import { linesOf } from './spool.js';
 
+const TAB = 0x09;
+const BACKSLASH = 0x5c;
 const NULL = '\\N';
 const SPECIAL = /[\\\t\n\r]/;
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 const ESCAPED: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r' };
 
 export function encodeLine(cells: readonly Cell[]): string {
-  return cells.map(encodeCell).join('\t');
+  let line = encodeCell(cells[0]);
+  for (let index = 1; index < cells.length; index++) line += `\t${encodeCell(cells[index])}`;
+  return line;
 }
 
 function encodeCell(cell: Cell): string {
@@ -18,13 +22,22 @@ function encodeCell(cell: Cell): string {
 
 /** The cells of all the lines of a piece, one row after another. */
 export function decodeCells(piece: string): Cell[] {
-  const cells: Cell[] = linesOf(piece.replaceAll('\t', '\n'));
-  for (let index = 0; index < cells.length; index++) {
-    const cell = cells[index] as string;
-    if (cell.includes('\\'))
-      cells[index] = cell === NULL ? null : cell.replace(/\\(.)/g, (_, letter) => ESCAPED[letter]);
+  const cells: Cell[] = [];
+  let isPlain = true;
+  for (let start = 0, at = 0; at < piece.length; at++) {
+    const code = piece.charCodeAt(at);
+    if (code === BACKSLASH) isPlain = false;
+    if (code !== TAB && code !== LF) continue;
+    const cell = piece.slice(start, at);
+    cells.push(isPlain ? cell : decodeCell(cell));
+    start = at + 1;
+    isPlain = true;
   }
   return cells;
+}
+
+function decodeCell(cell: string): Cell {
+  return cell === NULL ? null : cell.replace(/\\(.)/g, (_, letter) => ESCAPED[letter]);
 }
 
 /**

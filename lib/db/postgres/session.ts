@@ -15,6 +15,8 @@ const copyStreams = async () => (await loadDriver(() => import('pg-copy-streams'
 
 export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
+  // A stage is in key order, so its look-ups are hardly random, and beat a hash join with the whole table.
+  if (purpose === 'write') await connection.script('SET LOCAL random_page_cost = 1.1; SET LOCAL jit = off');
   const run = async (sql: string) => (await connection.query(sql)).rowCount ?? 0;
   return {
     syntax,

@@ -4,6 +4,8 @@ import { doubleQuoted } from '../dialect.js';
 import type { Connection } from './connection.js';
 
 const INTEGERS = integerRange(64);
+/** A double holds any fifteen digits. */
+const SURELY_HELD = /^[-\d.]{1,15}$/;
 
 export interface SqliteTable extends Table {
   /** The columns that identify a row. */
@@ -33,7 +35,7 @@ export function columnType(declared: string): ColumnType {
 /** A number is held as a 64-bit integer or as a double, and NaN as null. */
 function keepNumber(text: string): string {
   if (text === 'NaN') throw new Misfit('SQLite has no NaN');
-  const number = parseNumber(text);
+  const number = SURELY_HELD.test(text) ? undefined : parseNumber(text);
   if (number === undefined || equalNumbers(number, Number(text))) return text;
   if (typeof number === 'bigint' && number >= INTEGERS[0] && number <= INTEGERS[1]) return text;
   throw new Misfit(`SQLite would make it ${Number(text)}. Declare the column as TEXT`);

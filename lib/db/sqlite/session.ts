@@ -1,6 +1,6 @@
 import type { Statement } from 'better-sqlite3';
 import type { Scope } from '../../scope.js';
-import type { Cell, Column } from '../column.js';
+import type { Cell, ColumnKind } from '../column.js';
 import type { Result, Session } from '../dialect.js';
 import { insertBatches } from '../lines.js';
 import { hexBytes } from '../values/decode.js';
@@ -10,6 +10,8 @@ import { createSyntax, csvLine } from './syntax.js';
 
 const BATCH_LENGTH = 128 * 1024;
 const CELLS_A_STATEMENT = 512;
+/** Others go as text, which an integer column converts exactly. SQLite's reading of a fraction can be a bit off. */
+const NATIVE_KINDS: ColumnKind[] = ['binary', 'any', 'decimal', 'double'];
 
 export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
@@ -76,12 +78,16 @@ export async function connect(database: string | object, scope: Scope, purpose: 
         columns.map(({ name }) => syntax.name(name)),
       );
       const row = `(${columns.map(() => '?')})`;
+      const native = [...columns.entries()].filter(([, { kind }]) => NATIVE_KINDS.includes(kind));
       const statements = new Map<number, Statement>();
       let count = 0;
       for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
         const rows = cells.length / columns.length;
         if (!statements.has(rows)) statements.set(rows, await prepare(`${insert} VALUES ${Array(rows).fill(row)}`));
-        const values = cells.map((cell, index) => nativeValue(columns[index % columns.length], cell));
+        const values: unknown[] = cells;
+        for (const [first, { kind }] of native) {
+          for (let at = first; at < cells.length; at += columns.length) values[at] = nativeValue(kind, cells[at]);
+        }
         count += await connection.use(() => (statements.get(rows) as Statement).run(values).changes);
       }
       return count;
@@ -91,11 +97,9 @@ export async function connect(database: string | object, scope: Scope, purpose: 
   };
 }
 
-/** Integers go as text, which their columns convert exactly. SQLite's reading of other numbers can be a bit off. */
-function nativeValue({ kind }: Column, cell: Cell): unknown {
-  if (cell === null || kind === 'text' || kind === 'integer') return cell;
+function nativeValue(kind: ColumnKind, cell: Cell): unknown {
+  if (cell === null) return cell;
   if (kind === 'binary') return hexBytes(cell) ?? cell;
-  if (kind !== 'any' && kind !== 'decimal' && kind !== 'double') return cell;
   if (kind === 'any' && cell[0] === '"') return JSON.parse(cell);
   if (kind !== 'double' && /^-?\d{1,19}$/.test(cell) && BigInt.asIntN(64, BigInt(cell)) === BigInt(cell))
     return BigInt(cell);

@@ -2,7 +2,7 @@ import { badOption, quote, RowdiffError } from '../../errors.js';
 import { describeKey, describeValue } from '../../keys/key.js';
 import { type Fields, getField } from '../../values/fields.js';
 import type { Reading } from '../../values/reading.js';
-import { type Cell, type Column, Misfit } from '../column.js';
+import { type Cell, type Column, holdsInstants, Misfit } from '../column.js';
 import { fitter } from '../values/fit.js';
 import type { Field, Mapping } from './mapping.js';
 
@@ -31,7 +31,7 @@ export function rowFitter(
 
 /** A value from an option, where text is read as the column's type, and `now` as the time. */
 export function fitConstant(option: string, column: Column, value: unknown): Cell {
-  const isNow = value === 'now' && (column.kind === 'timestamp' || column.kind === 'date');
+  const isNow = value === 'now' && holdsInstants(column);
   try {
     return fitter(column, { emptyIsNull: true }, isNow)(isNow ? new Date() : value);
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Column } from '../column.js';
+import { type Column, holdsInstants } from '../column.js';
 import type { Constant } from './mapping.js';
 import type { Stage, Target } from './target.js';
 
@@ -35,8 +35,8 @@ export class Statements {
   revive(nulls: string, mark: Constant): string {
     const { session, inSlice, isMarked } = this.#target;
     const { syntax } = session;
-    const unmark: Assignment = [syntax.name(mark.column.name), opposite(mark) ?? mark.column.defaultSql ?? 'NULL'];
-    if (isMarked.endsWith('IS NOT NULL')) unmark[1] = 'NULL';
+    const usual = holdsInstants(mark.column) ? undefined : mark.column.defaultSql;
+    const unmark: Assignment = [syntax.name(mark.column.name), opposite(mark) ?? usual ?? 'NULL'];
     return syntax.update(this.#join(nulls, `${inSlice} AND ${isMarked}`), [...this.#assignments(() => false), unmark]);
   }
 

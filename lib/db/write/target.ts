@@ -1,6 +1,6 @@
 import { badOption, locate, quote, RowdiffError } from '../../errors.js';
 import { Scope } from '../../scope.js';
-import type { Column, Table } from '../column.js';
+import { type Column, holdsInstants, type Table } from '../column.js';
 import { connect } from '../connect.js';
 import { MARK_STAGE, qualified, type Session } from '../dialect.js';
 import { databaseFailure } from '../failures.js';
@@ -101,7 +101,7 @@ export class Target {
 
   /** A time marks a row whatever its value, as each run sets another. */
   async #stageMark({ column, cell }: Constant): Promise<void> {
-    const isTime = column.kind === 'timestamp' || column.kind === 'date';
+    const isTime = holdsInstants(column);
     if (cell === null || (isTime && column.notNull)) {
       const cause =
         cell === null ? 'its value is null' : `${quote(column.name)} cannot be null in a row that is not deleted`;
