@@ -64,9 +64,17 @@ export function runOperator(
   paths: (string | undefined)[],
   work: () => Promise<void>,
 ): Promise<void> {
-  const run = () => withProgress(operator, flags, paths.some(isStdout), work);
-  if (flags.stats === undefined) return run();
-  return withFile(flags.stats, () => run().then(() => `${JSON.stringify(operator.stats, null, 2)}\n`));
+  return withStats(flags.stats, operator, () => withProgress(operator, flags, paths.some(isStdout), work));
+}
+
+/** Runs `work`, and then writes the stats that `holder` has by then to `path`, if there is one. */
+export function withStats(
+  path: string | undefined,
+  holder: { stats?: object },
+  work: () => Promise<void>,
+): Promise<void> {
+  if (path === undefined) return work();
+  return withFile(path, () => work().then(() => `${JSON.stringify(holder.stats, null, 2)}\n`));
 }
 
 /** Writes the text that `work` gives to `path`, which is opened first. */

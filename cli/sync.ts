@@ -58,7 +58,7 @@ async function run(path: string, target: string, flags: Flags): Promise<void> {
   const [source] = inputArguments({ source: path }, { ...flags, table });
   refuseOverwrite([flags.stats], [source, { path: target }]);
   const stats = {} as SyncStats;
-  await withStats(flags.stats, stats, async () => {
+  await withStats(flags.stats, { stats }, async () => {
     Object.assign(stats, await sync({ ...operatorOptions(flags), source: source.rows, target, table: flags.table }));
   });
   if (stats.plan) process.stdout.write(describePlan(stats, stats.plan));

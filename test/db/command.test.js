@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { BIN, rowdiff } from '../support/command.js';
+import { rowdiff } from '../support/command.js';
 import { folder } from '../support/files.js';
 import { DIALECTS, database, NEW_CSV, NEW_ROWS, SALES, SALES_ROWS, sales } from './support/databases.js';
 
@@ -97,11 +97,7 @@ test('does not create a database file that is missing', () => {
 
 test('names the install command for a driver that is missing', () => {
   const at = folder();
-  mkdirSync(at('node_modules'));
-  const { dependencies } = JSON.parse(readFileSync(inProject('package.json')));
-  for (const name of Object.keys(dependencies).filter((name) => !name.startsWith('@')))
-    symlinkSync(inProject(`node_modules/${name}`), at(`node_modules/${name}`));
-  cpSync(BIN, at('cli.cjs'));
+  cpSync(inProject('dist'), at(), { recursive: true });
   const { stderr } = spawnSync(
     process.execPath,
     [at('cli.cjs'), 'sort', `sqlite:${at('a.db')}`, '-k', 'id', '--table', 't'],

@@ -25,7 +25,8 @@ export function fitExact(value: unknown, type: ColumnType, reading: Reading, rou
     text = plainText(toScale(decimal, scale, round));
   }
   const plain = text as string;
-  if (wholeDigits !== undefined && wholeLength(plain) > wholeDigits) throw new Misfit('it is out of range');
+  if (wholeDigits !== undefined && wholeLength(plain) > Math.max(wholeDigits, 0))
+    throw new Misfit('it is out of range');
   if (range) {
     const whole = plain.length < 16 ? Number(plain) : BigInt(plain);
     if (whole < range[0] || whole > range[1]) throw new Misfit(`it is not from ${range[0]} to ${range[1]}`);

@@ -85,7 +85,10 @@ const KINDS = {
       `--init-file=${secrets}`,
       '--skip-name-resolve',
       '--character-set-server=utf8mb4',
-      ...(durable ? [] : ['--innodb-flush-log-at-trx-commit=0', '--debug-no-sync']),
+      // InnoDB goes round the system's file cache, so with its small default it would read a large table from disk.
+      ...(durable
+        ? ['--innodb-buffer-pool-size=1G', '--key-buffer-size=256M']
+        : ['--innodb-flush-log-at-trx-commit=0', '--debug-no-sync']),
     ],
     ping: async (url) => (await mysql.createConnection(url)).end(),
   },
