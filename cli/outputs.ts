@@ -2,6 +2,7 @@ import type { EventEmitter } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
+import { isDatabase, sqliteFile } from '../lib/db/url.js';
 import { badOption, quote } from '../lib/errors.js';
 import { fileDestination } from '../lib/formats/destination.js';
 import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
@@ -14,6 +15,9 @@ import { withProgress } from './progress.js';
 
 /** Writes to `path`, or without one to standard output. Where no extension names a format, it is that of `like`. */
 export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
+  if (isDatabase(path)) throw badOption('an output cannot be a database. To write to a table, use "rowdiff sync".');
+  // An output may replace the first input, but not the whole database that holds it.
+  if (isDatabase(like.path)) refuseOverwrite([path], [like]);
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
   const format = (toFile && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
@@ -26,8 +30,9 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
 }
 
 /** Throws if an output is one of the inputs, or two outputs are one file. */
-export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly InputArgument[]): void {
-  const taken = new Map(inputs.map(({ path }) => [identify(path === '-' ? '/dev/stdin' : path), 'an input']));
+export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly { path: string }[]): void {
+  const files = inputs.map(({ path }) => (path === '-' ? '/dev/stdin' : (sqliteFile(path) ?? path)));
+  const taken = new Map(files.map((file) => [identify(file), 'an input']));
   for (const path of outputs) {
     const id = path === undefined ? undefined : identify(path);
     if (path === undefined || id === undefined) continue;
@@ -59,9 +64,17 @@ export function runOperator(
   paths: (string | undefined)[],
   work: () => Promise<void>,
 ): Promise<void> {
-  const run = () => withProgress(operator, flags, paths.some(isStdout), work);
-  if (flags.stats === undefined) return run();
-  return withFile(flags.stats, () => run().then(() => `${JSON.stringify(operator.stats, null, 2)}\n`));
+  return withStats(flags.stats, operator, () => withProgress(operator, flags, paths.some(isStdout), work));
+}
+
+/** Runs `work`, and then writes the stats that `holder` has by then to `path`, if there is one. */
+export function withStats(
+  path: string | undefined,
+  holder: { stats?: object },
+  work: () => Promise<void>,
+): Promise<void> {
+  if (path === undefined) return work();
+  return withFile(path, () => work().then(() => `${JSON.stringify(holder.stats, null, 2)}\n`));
 }
 
 /** Writes the text that `work` gives to `path`, which is opened first. */

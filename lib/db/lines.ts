@@ -1,0 +1,57 @@
+// Rows wait for a database as lines in the text format of PostgreSQL's COPY, which takes them as they are.
+import { LF } from '../formats/blocks.js';
+import type { Cell } from './column.js';
+
+const TAB = 0x09;
+const BACKSLASH = 0x5c;
+const NULL = '\\N';
+const SPECIAL = /[\\\t\n\r]/;
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
+const ESCAPED: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r' };
+
+export function encodeLine(cells: readonly Cell[]): string {
+  let line = encodeCell(cells[0]);
+  for (let index = 1; index < cells.length; index++) line += `\t${encodeCell(cells[index])}`;
+  return line;
+}
+
+function encodeCell(cell: Cell): string {
+  if (cell === null) return NULL;
+  return SPECIAL.test(cell) ? cell.replace(/[\\\t\n\r]/g, (special) => ESCAPES[special]) : cell;
+}
+
+/** The cells of all the lines of a piece, one row after another. */
+export function decodeCells(piece: string): Cell[] {
+  const cells: Cell[] = [];
+  let isPlain = true;
+  for (let start = 0, at = 0; at < piece.length; at++) {
+    const code = piece.charCodeAt(at);
+    if (code === BACKSLASH) isPlain = false;
+    if (code !== TAB && code !== LF) continue;
+    const cell = piece.slice(start, at);
+    cells.push(isPlain ? cell : decodeCell(cell));
+    start = at + 1;
+    isPlain = true;
+  }
+  return cells;
+}
+
+function decodeCell(cell: string): Cell {
+  return cell === NULL ? null : cell.replace(/\\(.)/g, (_, letter) => ESCAPED[letter]);
+}
+
+/**
+ * Cuts pieces into the cells of INSERT statements, with at most `most` cells unless one row has more. A statement's
+ * rows are a power of two, so that few have to be prepared.
+ */
+export function* insertBatches(pieces: Iterable<string>, width: number, most: number): Generator<Cell[]> {
+  for (const piece of pieces) {
+    const cells = decodeCells(piece);
+    for (let at = 0; at < cells.length; ) {
+      const rows = Math.max(Math.floor(Math.min(cells.length - at, most) / width), 1);
+      const end = at + width * 2 ** (31 - Math.clz32(rows));
+      yield cells.slice(at, end);
+      at = end;
+    }
+  }
+}
