@@ -1,5 +1,8 @@
 export { LosslessNumber } from 'lossless-json';
 export type { Codec } from './lib/batch/pack.js';
+export type { TableOptions } from './lib/db/table-source.js';
+export type { Database } from './lib/db/url.js';
+export type { PlannedChange, SyncStats } from './lib/db/write/change-set.js';
 export type { ApplyStats } from './lib/engine/apply/applier.js';
 export type { DiffStats } from './lib/engine/comparing.js';
 export type { IntersectOutput, IntersectStats } from './lib/engine/intersecting.js';
@@ -26,3 +29,5 @@ export { type Flag, type FlagOptions, flag } from './transforms/flag.js';
 export { type Intersect, type IntersectOptions, intersect, type PairTransform } from './transforms/intersect.js';
 export { type Partition, type PartitionOptions, partition } from './transforms/partition.js';
 export { checkSorted, type MergeSortedOptions, mergeSorted, type SortOptions, sort } from './transforms/sort.js';
+export { type SyncOptions, sync } from './transforms/sync.js';
+export { type ChangeWriter, type WriteChangesOptions, writeChanges } from './transforms/write-changes.js';

@@ -11,7 +11,7 @@ export function addApply(program: Command): void {
     .command('apply')
     .summary('apply the changes that diff wrote')
     .description('Apply changes to the rows of before, and write those of after. Give it the options of the diff.')
-    .argument('<before>', 'a file, or - for standard input')
+    .argument('<before>', 'a file, - for standard input, or a database URL with --table or --query')
     .argument('<changes>', 'change events or flagged rows, likewise')
     .option('--reverse', 'undo the events: the first input is then the after side')
     .optionsGroup('Output:')

@@ -18,7 +18,7 @@ export function addDiff(program: Command): void {
     .description(
       'List the rows that were added, removed or changed. Exits 0 if the inputs are the same, 1 if they differ, 2 on an error.',
     )
-    .argument('<before>', 'a file, or - for standard input')
+    .argument('<before>', 'a file, - for standard input, or a database URL with --table or --query')
     .argument('<after>', 'likewise')
     .optionsGroup('Output:')
     .option('-o, --output <file>', 'where the changes go, in the format of its extension (default: standard output)')

@@ -14,7 +14,7 @@ export function addIntersect(program: Command): void {
     .command('intersect')
     .summary('split two inputs into matched and unmatched rows')
     .description('Split two inputs by key into matched pairs, rows only in A and rows only in B.')
-    .argument('<a>', 'a file, or - for standard input')
+    .argument('<a>', 'a file, - for standard input, or a database URL with --table or --query')
     .argument('<b>', 'likewise')
     .optionsGroup('Output (a file, or - for standard output):')
     .option('--both <file>', 'the matched pairs (default, if no output is named: standard output)')

@@ -6,6 +6,7 @@ import { addDiff } from './diff.js';
 import { addIntersect } from './intersect.js';
 import { addPartition } from './partition.js';
 import { addSort } from './sort.js';
+import { addSync } from './sync.js';
 
 const FAILED = 2;
 
@@ -27,7 +28,7 @@ const program = new Command('rowdiff')
   .showHelpAfterError('Add --help to see the options and some examples.')
   .addHelpText('after', '\nExample:\n  rowdiff diff old.csv new.csv --key id -o changes.csv')
   .exitOverride();
-for (const add of [addDiff, addIntersect, addApply, addSort, addPartition]) add(program);
+for (const add of [addDiff, addIntersect, addApply, addSort, addPartition, addSync]) add(program);
 
 // Exit 1 means "different", so no failure may end the process in Node's own way.
 process.on('uncaughtException', (error) => {

@@ -25,7 +25,7 @@ export function rowOutput(path: string | undefined, like: InputArgument, { tempD
     format,
     header,
     tempDir,
-    delimiter: format === inputFormat ? delimiter : undefined,
+    ...(format === inputFormat && { delimiter, like: like.rows }),
   });
 }
 

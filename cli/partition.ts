@@ -15,7 +15,7 @@ export function addPartition(program: Command): void {
     .command('partition')
     .summary('deal rows into slices by a hash of their key')
     .description('Deal rows into slices by a hash of their key. The diffs of matching slices add up to the whole diff.')
-    .argument('<input>', 'a file, or - for standard input')
+    .argument('<input>', 'a file, - for standard input, or a database URL with --table or --query')
     .requiredOption('--parts <count>', 'how many slices to make', Number)
     .requiredOption('-o, --output <folder>', 'where part-0, part-1, ... go')
     .option('--stats <file>', 'write the counts as JSON')

@@ -10,7 +10,7 @@ export function addSort(program: Command): void {
     .command('sort')
     .summary('put rows in key order')
     .description('Put rows in key order, within a memory budget. Rows with equal keys keep their order.')
-    .argument('<input>', 'a file, or - for standard input')
+    .argument('<input>', 'a file, - for standard input, or a database URL with --table or --query')
     .option('-o, --output <file>', 'where the rows go, which may be the input (default: standard output)')
     .action(run);
   addKeyFlags(command).option('--duplicates <policy>', 'when a key repeats: error, first or last (default: keep all)');

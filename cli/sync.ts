@@ -1,11 +1,13 @@
+import { EventEmitter } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { isDatabase } from '../lib/db/url.js';
 import type { PlannedChange, SyncStats } from '../lib/db/write/change-set.js';
 import { printable } from '../lib/errors.js';
 import { describeKey, describeValue } from '../lib/keys/key.js';
+import type { Progress } from '../lib/progress.js';
 import { addExamples, addKeyFlags, addResourceFlags, type Flags, list, pairs } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, withStats } from './outputs.js';
+import { refuseOverwrite, runOperator } from './outputs.js';
 
 const VERBS = { removed: 'delete', changed: 'update', added: 'insert' } as const;
 
@@ -58,8 +60,13 @@ async function run(path: string, target: string, flags: Flags): Promise<void> {
   const [source] = inputArguments({ source: path }, { ...flags, table });
   refuseOverwrite([flags.stats], [source, { path: target }]);
   const stats = {} as SyncStats;
-  await withStats(flags.stats, { stats }, async () => {
-    Object.assign(stats, await sync({ ...operatorOptions(flags), source: source.rows, target, table: flags.table }));
+  const events = new EventEmitter();
+  const onProgress = (progress: Progress) => events.emit('progress', progress);
+  await runOperator(Object.assign(events, { stats }), flags, [], async () => {
+    Object.assign(
+      stats,
+      await sync({ ...operatorOptions(flags), source: source.rows, target, table: flags.table, onProgress }),
+    );
   });
   if (stats.plan) process.stdout.write(describePlan(stats, stats.plan));
   const counts = (['added', 'removed', 'changed', 'identical'] as const).map((type) => `${stats[type]} ${type}`);

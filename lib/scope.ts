@@ -5,11 +5,16 @@ const SLICE_MS = 10;
 
 /** The lifetime of one piece of work. It owns the files, threads and connections that the work opens. */
 export class Scope {
-  readonly meter = new Meter();
+  readonly meter: Meter;
   readonly #cleanups: (() => unknown)[] = [];
   #closing?: Promise<void>;
   #reason: unknown;
   #sliceStart = Date.now();
+
+  /** A part of some larger work shares its meter. */
+  constructor(meter = new Meter()) {
+    this.meter = meter;
+  }
 
   /** Runs `cleanup` when the scope closes, last in first out. If it has closed, runs it now and stops the caller. */
   defer(cleanup: () => unknown): void {

@@ -4,6 +4,7 @@ import type { CompareOptions } from '../lib/engine/options.js';
 import { checkOptions } from '../lib/engine/settings.js';
 import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
+import type { Progress } from '../lib/progress.js';
 import { Operator } from '../lib/streams/operator.js';
 import { readRows } from '../lib/streams/read-rows.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';
@@ -17,6 +18,8 @@ export interface SyncOptions<Row = Fields>
   source: Rows<Row> | string;
   /** What to do when a key repeats in the source. Default `error`. */
   duplicates?: 'error' | 'first' | 'last';
+  /** Gets what an operator emits as `progress`. */
+  onProgress?(progress: Progress): void;
 }
 
 /** Inserts, updates and deletes, in one transaction, until a table equals its source. */
@@ -41,6 +44,7 @@ export async function sync<Row extends object = Fields>(options: SyncOptions<Row
       await syncTable(opened, write, settingsFor, stats, scope);
     },
   });
+  if (options.onProgress) operator.on('progress', options.onProgress);
   await operator.toArray();
   return stats;
 }

@@ -56,7 +56,7 @@ async function sample(entry) {
   }
 }
 
-function summarize({ name, error, samples }) {
+export function summarize({ name, error, samples }) {
   if (error) return { name, error };
   const middle = (field) => median(samples.map((measured) => measured[field]));
   return { name, seconds: middle('seconds'), peak: middle('peak') || undefined };

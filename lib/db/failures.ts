@@ -7,7 +7,7 @@ export async function loadDriver<T>(load: () => Promise<T>, packages: string): P
   } catch (cause) {
     if (!/MODULE_NOT_FOUND$/.test((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
     const problem = `the driver for this database is not installed. Run: npm install ${packages}`;
-    throw new RowdiffError('DRIVER_MISSING', problem, {}, { cause });
+    throw new RowdiffError('MISSING_PACKAGE', problem, {}, { cause });
   }
 }
 

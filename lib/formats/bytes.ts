@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
 import type { OpenFile } from './reread.js';
@@ -45,10 +45,15 @@ export function readAt(fd: number, position: number, count: number): Buffer {
 }
 
 export function fileBytes(path: string, scope: Scope): FreshBytes {
-  const stats = attempt(() => statSync(path));
-  if (!stats.isFile()) return streamedBytes(createReadStream(path), scope);
+  if (!attempt(() => statSync(path)).isFile()) return streamedBytes(createReadStream(path), scope);
   const fd = attempt(() => openSync(path, 'r'));
   scope.defer(() => closeSync(fd));
+  return openFileBytes(fd, scope);
+}
+
+/** The bytes of a regular file that is open, and has not been read. */
+export function openFileBytes(fd: number, scope: Scope): FreshBytes {
+  const stats = fstatSync(fd);
   let position = 0;
   const source = {
     size: stats.size,

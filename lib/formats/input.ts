@@ -1,6 +1,6 @@
 import type { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
-import type { ValueType } from '../values/reading.js';
+import type { Reading } from '../values/reading.js';
 import type { BlockReader } from './blocks.js';
 import type { DelimitedLayout } from './delimited/cells.js';
 
@@ -15,7 +15,7 @@ interface Described {
   /** Every column, in order, where that is known before the rows are read. */
   columns?: readonly string[];
   /** Types that hold for columns as if the user had given them. */
-  types?: ReadonlyMap<string, ValueType>;
+  types?: ReadonlyMap<string, Reading['type']>;
 }
 
 /** Rows that stay bytes until their values are needed. */

@@ -24,6 +24,9 @@ export const handovers = new WeakMap<Readable, (take: (source: Source, done: () 
 /** An operator's output gives its rows straight to a `writeRows` that is its only consumer. */
 export const sinkLinks = new WeakMap<Readable, { writer: Writable; sink: Sink }>();
 
+/** The event by which a `readRows` stream tells its layout, before any row. */
+export const OPENED = Symbol('opened');
+
 export function hasOneConsumer(stream: Readable): boolean {
   return stream.listenerCount('data') === 1 && stream.listenerCount('readable') === 0;
 }

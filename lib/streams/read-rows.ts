@@ -11,7 +11,7 @@ import { readFailure } from '../formats/streamed-bytes.js';
 import { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
 import type { RowStream } from './operator.js';
-import { type Callback, handovers, hasOneConsumer, sinkLinks } from './port.js';
+import { type Callback, handovers, hasOneConsumer, OPENED, sinkLinks } from './port.js';
 
 const HIGH_WATER_MARK = 256;
 
@@ -24,7 +24,14 @@ export class RowReader extends Readable {
 
   constructor(source: Source) {
     super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
-    this.#source = source;
+    this.#source = {
+      ...source,
+      open: async (context) => {
+        const input = await source.open(context);
+        this.emit(OPENED, input.layout);
+        return input;
+      },
+    };
     handovers.set(this, (take) => {
       this.#offer = take;
     });

@@ -2,19 +2,22 @@ import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { codeColumnClash } from '../engine/flat-rows.js';
 import { badOption, quote, RowdiffError } from '../errors.js';
+import { DelimitedEncoder } from '../formats/delimited/encoder.js';
 import { fileDestination, streamDestination } from '../formats/destination.js';
 import type { WriteOptions } from '../formats/format.js';
+import type { Layout } from '../formats/input.js';
 import { FORMAT_NAMES, formatNamed, formatOfPath } from '../formats/registry.js';
 import { Sink } from '../formats/sink.js';
 import { CHANGE_COLUMN, type Change, isChange } from '../values/change.js';
 import { type Fields, isObject } from '../values/fields.js';
-import { type Callback, sinkLinks } from './port.js';
+import { type Callback, OPENED, sinkLinks } from './port.js';
 
 /**
  * Writes rows to a file, which appears whole or not at all, or to a stream of bytes, which it ends.
  * In a tabular format, a Change becomes a flat row after a first column `_change`.
+ * `like` is a `readRows` stream whose delimiter is to be kept.
  */
-export function writeRows(to: string | URL | Writable, options: WriteOptions = {}): Writable {
+export function writeRows(to: string | URL | Writable, options: WriteOptions & { like?: Readable } = {}): Writable {
   const target = to instanceof URL ? fileURLToPath(to) : to;
   const path = typeof target === 'string' ? target : undefined;
   const format = options.format ?? formatOfPath(path ?? '');
@@ -24,6 +27,9 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions = {
     );
   }
   const encoder = formatNamed(format).encoder(options);
+  if (options.delimiter === undefined && encoder instanceof DelimitedEncoder) {
+    options.like?.once(OPENED, (layout: Layout) => encoder.imitate(layout));
+  }
   const open = () => (typeof target === 'string' ? fileDestination(target) : streamDestination(target));
   const sink = new Sink(encoder, open, path, (error) => writer.destroy(error));
 

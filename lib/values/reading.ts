@@ -18,7 +18,7 @@ export interface Spelling extends Conventions {
 
 /** How one side's values of one column are read before they are compared or put in a key. Plain data. */
 export interface Reading extends Spelling {
-  type?: ValueType | 'nested';
+  type?: ValueType | 'nested' | 'padded' | 'uuid';
   /** Set when any side is untyped: a text file cannot tell "" from null. */
   emptyIsNull: boolean;
 }
@@ -45,6 +45,11 @@ export function foldText(given: string, { trim, ignoreCase, normalize }: Spellin
   return ignoreCase ? text.toUpperCase().toLowerCase() : text;
 }
 
+/** Without the spaces that pad a CHAR. */
+export function unpad(text: string): string {
+  return text.endsWith(' ') ? text.replace(/(?<! ) +$/, '') : text;
+}
+
 /** The type that untyped text is read as when it meets a value of this kind. */
 export function typeFor(kind: Kind): Reading['type'] {
   return kind === 'null' || kind === 'binary' ? 'text' : kind;
@@ -58,14 +63,18 @@ export function readValue(given: unknown, reading: Reading, type = reading.type)
   if (given === null || given === undefined) return null;
   const value = reading.trim && typeof given === 'string' ? given.trim() : given;
   if (reading.nulls && standsForNull(value, reading)) return null;
-  if (value === '') return reading.emptyIsNull || (type !== undefined && type !== 'text') ? null : '';
-  const read = type === undefined ? value : (READERS[type](value, reading) ?? toText(value));
+  if (value === '')
+    return reading.emptyIsNull || (type !== undefined && type !== 'text' && type !== 'padded') ? null : '';
+  const parsed = type === undefined ? value : READERS[type](value, reading);
+  const read = parsed === undefined ? toText(value) : parsed;
   return typeof read === 'string' ? foldText(read, reading) : read;
 }
 
 function standsForNull(value: unknown, reading: Reading): boolean | undefined {
   return (typeof value === 'string' || isNumeric(value)) && reading.nulls?.includes(foldText(String(value), reading));
 }
+
+const UUID = /^\{?([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})\}?$/i;
 
 const TRUTHS = new Map([
   ...['true', 't', 'yes', 'y', '1'].map((word) => [word, true] as const),
@@ -98,4 +107,6 @@ const READERS: Record<NonNullable<Reading['type']>, (value: unknown, reading: Re
   date: (value, reading) => readTimestamp(value, reading)?.day(),
   timestamp: readTimestamp,
   nested: readNested,
+  padded: (value, { emptyIsNull }) => unpad(toText(value)) || (emptyIsNull ? null : ''),
+  uuid: (value) => UUID.exec(toText(value))?.slice(1).join('-').toLowerCase(),
 };

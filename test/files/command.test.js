@@ -70,3 +70,10 @@ test('sweeps the draft of a killed run, but not that of a live one', async () =>
   rowdiff('sort a.csv --key id -o out.csv', { cwd });
   expect(readdirSync(cwd).sort()).toEqual(['a.csv', 'out.csv']);
 });
+
+test('a file sorted in place keeps its semicolons, and another format gets its own delimiter', () => {
+  const path = folder({ 'a.csv': 'id;size\n2;1,5\n1;"a;b"\n' });
+  for (const output of ['a.tsv', 'a.csv']) rowdiff(`sort a.csv --key id -o ${output}`, { cwd: path() });
+  expect(readFileSync(path('a.csv'), 'utf8')).toBe('id;size\n1;"a;b"\n2;1,5\n');
+  expect(readFileSync(path('a.tsv'), 'utf8')).toBe('id\tsize\n1\t"a;b"\n2\t1,5\n');
+});

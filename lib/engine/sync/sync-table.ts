@@ -50,6 +50,7 @@ export async function syncTable(
       );
     }
     changes.checkDeletes(write.maxDeletes ?? USUAL_LIMIT, pairing.tableRows());
+    outer.meter.begin('writing');
     await applyChanges(target, changes);
   });
 }
@@ -78,7 +79,7 @@ async function findChanges(
   const { keys, values, unused } = target.mapping;
   const { spelling } = pairing;
   const hasColumns = pairing.opened[1].names.length > keys.length;
-  const scope = new Scope();
+  const scope = new Scope(outer.meter);
   outer.defer(() => scope.close());
   const engine = new Engine(
     pairing.opened,

@@ -7,8 +7,10 @@ import { LF } from '../blocks.js';
 import { Encoder } from '../encoder.js';
 import type { WriteOptions } from '../format.js';
 import { unnamedColumn } from '../header.js';
+import type { Layout } from '../input.js';
 import { Cells, type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
 
+const TAB = 0x09;
 const HELD_IN_MEMORY = 4 * 2 ** 20;
 
 /**
@@ -17,10 +19,10 @@ const HELD_IN_MEMORY = 4 * 2 ** 20;
  */
 export class DelimitedEncoder extends Encoder {
   readonly tabular = true;
-  readonly dialect: Dialect;
+  readonly dialect: Dialect = { delimiter: 0, newline: LF, padded: false };
   readonly columns: string[] = [];
-  readonly #delimiter: string;
-  readonly #needsQuotes: RegExp;
+  #delimiter!: string;
+  #needsQuotes!: RegExp;
   readonly #hasHeader: boolean;
   readonly #positions = new Map<string, number>();
   readonly #held: SpillQueue;
@@ -32,13 +34,23 @@ export class DelimitedEncoder extends Encoder {
 
   constructor(delimiter: number, { header = true, columns, tempDir }: WriteOptions) {
     super();
-    this.dialect = { delimiter, newline: LF, padded: false };
-    this.#delimiter = String.fromCharCode(delimiter);
-    // White space at either end is quoted too, so that no reader takes it for padding.
-    this.#needsQuotes = new RegExp(`["\\r\\n\\x${delimiter.toString(16).padStart(2, '0')}]|^[ \\t\\ufeff]|[ \\t]$`);
+    this.#separateBy(delimiter);
     this.#hasHeader = header;
     this.#held = new SpillQueue(HELD_IN_MEMORY, tempDir);
     if (columns) this.declare(columns, true);
+  }
+
+  /** Takes on the delimiter of an input, unless it is too late, or that would turn CSV into TSV. */
+  imitate(layout: Layout): void {
+    if (layout.kind === 'delimited' && layout.delimiter !== TAB && this.columns.length === 0)
+      this.#separateBy(layout.delimiter);
+  }
+
+  #separateBy(delimiter: number): void {
+    this.dialect.delimiter = delimiter;
+    this.#delimiter = String.fromCharCode(delimiter);
+    // White space at either end is quoted too, so that no reader takes it for padding.
+    this.#needsQuotes = new RegExp(`["\\r\\n\\x${delimiter.toString(16).padStart(2, '0')}]|^[ \\t\\ufeff]|[ \\t]$`);
   }
 
   override declare(columns: readonly string[], complete: boolean): void {
