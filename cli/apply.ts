@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { formatOfPath } from '../lib/formats/registry.js';
 import { apply } from '../transforms/apply.js';
 import { addCodingFlags } from './coding.js';
 import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
@@ -32,8 +33,24 @@ export function addApply(program: Command): void {
   );
 }
 
+/** The reading flags of the diff told of its inputs. It wrote the changes in UTF-8, in the format of their extension. */
+function forFirstInput(flags: Flags, beforePath: string, changesPath: string): Flags {
+  const format = formatOfPath(changesPath);
+  const isOtherFormat =
+    format !== undefined && format !== (flags.beforeFormat ?? flags.format ?? formatOfPath(beforePath) ?? 'csv');
+  const moved = { ...flags };
+  for (const name of ['encoding', 'sheet', 'path', ...(isOtherFormat ? ['format', 'delimiter'] : [])]) {
+    moved[`before${name[0].toUpperCase()}${name.slice(1)}`] ??= flags[name];
+    moved[name] = undefined;
+  }
+  return moved;
+}
+
 async function run(beforePath: string, changesPath: string, flags: Flags): Promise<void> {
-  const inputs = inputArguments({ before: beforePath, changes: changesPath }, flags);
+  const inputs = inputArguments(
+    { before: beforePath, changes: changesPath },
+    forFirstInput(flags, beforePath, changesPath),
+  );
   const [before, changes] = inputs;
   const rejects = flags.rejects !== undefined;
   if (rejects) refuseSharedStdout([flags.output, flags.rejects]);
@@ -43,7 +60,7 @@ async function run(beforePath: string, changesPath: string, flags: Flags): Promi
   await runOperator(rows, flags, rejects ? [flags.output, flags.rejects] : [flags.output], () =>
     allPipelines([
       [rows, rowOutput(flags.output, before, flags)],
-      ...(rows.rejects ? [[rows.rejects, rowOutput(flags.rejects, changes, flags)] as const] : []),
+      ...(rows.rejects ? [[rows.rejects, rowOutput(flags.rejects, changes, flags, true)] as const] : []),
     ]),
   );
   const { added, removed, changed, rejected } = rows.stats;

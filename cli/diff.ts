@@ -61,7 +61,7 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   const changes = isFlagging ? flag(options) : diff(options);
   const { stats } = changes;
   await runOperator(changes, flags, views.writesRows ? [flags.output] : [], () =>
-    views.write(changes, () => rowOutput(flags.output, before, flags)),
+    views.write(changes, () => rowOutput(flags.output, before, flags, true)),
   );
   await views.conclude(stats);
 }

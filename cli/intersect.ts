@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import { INTERSECT_OUTPUTS } from '../lib/engine/intersecting.js';
+import { INTERSECT_OUTPUTS, type IntersectOutput } from '../lib/engine/intersecting.js';
 import { mergeRows } from '../lib/engine/merge-rows.js';
 import { badOption, causeOf, quote } from '../lib/errors.js';
 import { intersect, type PairTransform } from '../transforms/intersect.js';
@@ -47,8 +47,14 @@ async function run(aPath: string, bPath: string, flags: Flags): Promise<void> {
   const transform = flags.transform === undefined ? mergeRows : await loadTransform(flags.transform);
   const operator = intersect({ ...operatorOptions(flags), a: a.rows, b: b.rows, outputs, transform });
   const { stats } = operator;
+  const writerOf = (name: IntersectOutput) => {
+    if (name === 'onlyA') return rowOutput(flags.onlyA, a, flags);
+    // Names that b brings are not to be lost because a has none.
+    const like = { ...a, options: { ...a.options, header: a.options.header || b.options.header } };
+    return rowOutput(flags[name], like, flags, b.options.format !== 'lines' || flags.transform !== undefined);
+  };
   await runOperator(operator, flags, paths, () =>
-    allPipelines(outputs.map((name) => [operator[name], rowOutput(flags[name], a, flags)])),
+    allPipelines(outputs.map((name) => [operator[name], writerOf(name)])),
   );
   process.stderr.write(countLine({ matched: stats.both, 'only in a': stats.onlyA, 'only in b': stats.onlyB }));
 }

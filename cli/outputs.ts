@@ -10,17 +10,25 @@ import { writeFailure } from '../lib/formats/sink.js';
 import { writeRows } from '../lib/streams/write-rows.js';
 import type { Flags } from './flags.js';
 import type { InputArgument } from './inputs.js';
-import { isStdout } from './pipelines.js';
+import { isStdout, refuseSharedStdout } from './pipelines.js';
 import { withProgress } from './progress.js';
 
 /** Writes to `path`, or without one to standard output. Where no extension names a format, it is that of `like`. */
-export function rowOutput(path: string | undefined, like: InputArgument, { tempDir }: Flags): Writable {
+export function rowOutput(
+  path: string | undefined,
+  like: InputArgument,
+  { tempDir }: Flags,
+  addsColumns = false,
+): Writable {
   if (isDatabase(path)) throw badOption('an output cannot be a database. To write to a table, use "rowdiff sync".');
   // An output may replace the first input, but not the whole database that holds it.
   if (isDatabase(like.path)) refuseOverwrite([path], [like]);
   const toFile = path !== undefined && path !== '-';
   const { format: inputFormat, delimiter, header } = like.options;
-  const format = (toFile && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
+  // Plain lines would gain a header as delimited text.
+  const staysLines = inputFormat === 'lines' && !addsColumns && /\.txt(?:\.gz)?$/i.test(path ?? '');
+  const format =
+    (toFile && !staysLines && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
   return writeRows(toFile ? path : process.stdout, {
     format,
     header,
@@ -64,6 +72,7 @@ export function runOperator(
   paths: (string | undefined)[],
   work: () => Promise<void>,
 ): Promise<void> {
+  if (flags.stats === '-') refuseSharedStdout([...paths, flags.stats]);
   return withStats(flags.stats, operator, () => withProgress(operator, flags, paths.some(isStdout), work));
 }
 
@@ -74,7 +83,8 @@ export function withStats(
   work: () => Promise<void>,
 ): Promise<void> {
   if (path === undefined) return work();
-  return withFile(path, () => work().then(() => `${JSON.stringify(holder.stats, null, 2)}\n`));
+  const text = () => work().then(() => `${JSON.stringify(holder.stats, null, 2)}\n`);
+  return isStdout(path) ? text().then((json) => void process.stdout.write(json)) : withFile(path, text);
 }
 
 /** Writes the text that `work` gives to `path`, which is opened first. */

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { badOption, quote } from '../lib/errors.js';
+import { GZIP_EXTENSION } from '../lib/formats/format.js';
 import { formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { partition } from '../transforms/partition.js';
@@ -46,10 +47,11 @@ async function run(path: string, flags: Flags): Promise<void> {
   process.stderr.write(countLine({ rows, parts: flags.parts }));
 }
 
-/** Text keeps its format. Any other input gives NDJSON. */
+/** Text keeps its format, and its gzip. Any other input gives NDJSON. */
 function extensionFor({ path, options: { format = 'ndjson' } }: InputArgument): string {
   if (!['csv', 'tsv', 'json', 'ndjson', 'lines'].includes(format)) return '.ndjson';
-  return formatOfPath(path) === format ? extname(path) : `.${format}`;
+  const unpacked = path.replace(GZIP_EXTENSION, '');
+  return (formatOfPath(path) === format ? extname(unpacked) : `.${format}`) + path.slice(unpacked.length);
 }
 
 /** Slices of an earlier run that this one would not replace could be taken for its own. */

@@ -3,15 +3,22 @@ import type { Row } from '../batch/row.js';
 import { JsonEncoder } from '../formats/json/encoder.js';
 import type { Members } from '../formats/json/members.js';
 import { CLOSE_BRACE } from '../formats/json/syntax.js';
+import { pairColumns } from '../merge/columns.js';
 import type { Side } from '../merge/side.js';
 import type { ChangeType } from '../values/change.js';
 import type { Fields } from '../values/fields.js';
+import { claimName } from '../values/names.js';
 import type { ChangeHandler } from './comparing.js';
 import type { Engine } from './engine.js';
 import type { Output } from './output.js';
 
+/** For a removed event, the columns that have other names in after. A table of changes goes by those. */
+export const afterNames = new WeakMap<object, ReadonlyMap<string, string>>();
+
 /** Returns what puts out the Change events of one type. */
-export function eventHandler({ sides, settings }: Engine, output: Output, type: ChangeType): ChangeHandler {
+export function eventHandler(engine: Engine, output: Output, type: ChangeType): ChangeHandler {
+  const { sides, settings } = engine;
+  const renamed = type === 'removed' ? renamedColumns(engine) : undefined;
   const counts = settings.duplicates === 'pair';
   const splice = sides.every(hasPlainJsonKey) ? eventSplicer(sides, type, counts) : undefined;
   return (before, after, occurrence, columns) => {
@@ -22,8 +29,19 @@ export function eventHandler({ sides, settings }: Engine, output: Output, type: 
     if (before) change.before = sides[0].decode(before);
     if (after) change.after = sides[1].decode(after);
     if (type === 'changed') change.columns = columns();
+    if (renamed?.size) afterNames.set(change, renamed);
     output.push(change);
   };
+}
+
+function renamedColumns({ plan, firstColumns: [before, after] }: Engine): Map<string, string> {
+  const taken = new Set<string>();
+  const renamed = new Map<string, string>();
+  for (const { name, left } of pairColumns(plan.comparison, before, after)) {
+    const claimed = claimName(name, taken);
+    if (left >= 0 && claimed !== before[left]) renamed.set(before[left], claimed);
+  }
+  return renamed;
 }
 
 function hasPlainJsonKey({ members, key }: Side): boolean {

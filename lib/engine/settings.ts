@@ -6,6 +6,7 @@ import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
 import { isPlainObject } from '../values/fields.js';
 import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js';
 import { parseTolerance, type Tolerance } from '../values/tolerance.js';
+import { checkOptionNames } from './option-names.js';
 import type { CompareOptions, Size } from './options.js';
 import { checkSpelling } from './spelling-settings.js';
 import type { Watcher } from './watcher.js';
@@ -43,6 +44,7 @@ export function checkOptions(
   options: Omit<CompareOptions, 'duplicates'> & { duplicates?: string },
   policies: readonly DuplicatePolicy[],
 ): Settings {
+  checkOptionNames(options);
   const key = options.key === undefined ? undefined : parseKey(options.key);
   const memory = parseSize('memory', options.memory ?? 256 * MB);
   const affordable = Math.max(Math.floor(memory / MEMORY_PER_THREAD), 1);
@@ -58,11 +60,12 @@ export function checkOptions(
   return {
     key,
     duplicates: oneOf('"duplicates"', options.duplicates ?? (key ? policies[0] : 'pair'), policies),
-    equalNull: options.equalNull ?? true,
-    sorted: options.sorted ?? false,
-    compare: options.compare && nameList('compare', options.compare),
+    equalNull: yesOrNo('equalNull', options.equalNull ?? true),
+    sorted: yesOrNo('sorted', options.sorted ?? false),
+    compare:
+      options.compare === undefined || options.compare === null ? undefined : nameList('compare', options.compare),
     ignore: nameList('ignore', options.ignore ?? []),
-    sharedColumns: options.sharedColumns ?? false,
+    sharedColumns: yesOrNo('sharedColumns', options.sharedColumns ?? false),
     types: byColumn('type', options.type, (name, type) => oneOf(`The type of ${quote(name)}`, type, VALUE_TYPES)),
     tolerances,
     spellings: checkSpelling(options),
@@ -89,6 +92,11 @@ export function positiveInteger(option: string, value: unknown): number {
 export function nameList(option: string, names: unknown): readonly string[] {
   if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
   throw badOption(`"${option}" must be a list of names, as in ["a", "b"].`);
+}
+
+function yesOrNo(option: string, value: unknown): boolean {
+  if (typeof value === 'boolean') return value;
+  throw badOption(`"${option}" must be true or false.`);
 }
 
 function parseSize(option: string, size: Size): number {

@@ -75,10 +75,9 @@ export class Hub {
    * to begin reading or to write another input.
    */
   finalHook(inlet: Inlet, outlet: Outlet): (callback: Callback) => void {
-    const isFed = (other: Inlet) => other === inlet || other.hasEnded || other.piped.size > 0 || this.isGiven(other);
     return (callback) =>
       inlet.final(() => {
-        if (outlet.isRead && this.inlets.every(isFed)) this.#heldFinal = callback;
+        if (outlet.isRead && this.#allAreFed()) this.#heldFinal = callback;
         else callback();
       });
   }
@@ -145,7 +144,10 @@ export class Hub {
     const scope = this.#scope;
     const { settings, run } = this.#job;
     scope.defer(onIdle(() => this.#refuseStandstill()));
-    const ticker = setInterval(() => this.#reportProgress(), PROGRESS_MS).unref();
+    const ticker = setInterval(() => {
+      this.#reportProgress();
+      this.#dismissReaders();
+    }, PROGRESS_MS).unref();
     scope.defer(() => clearInterval(ticker));
     // Lets the caller finish connecting the ports.
     await scope.pause();
@@ -159,6 +161,16 @@ export class Hub {
     await Promise.all(this.inlets.map((inlet) => inlet.finish()));
     for (const outlet of this.outlets) outlet.end();
     this.#releaseFinal();
+  }
+
+  #allAreFed(): boolean {
+    return this.inlets.every((inlet) => inlet.hasEnded || inlet.piped.size > 0 || this.isGiven(inlet));
+  }
+
+  /** Where the work waits for the caller, the caller may be waiting for a `readRows` to end. True if one now does. */
+  #dismissReaders(): boolean {
+    if (this.#allAreFed() && !this.outlets.some(({ isFull, isRead }) => isFull && !isRead)) return false;
+    return this.inlets.filter((inlet) => !this.isGiven(inlet) && inlet.dismissReader(this.#scope)).length > 0;
   }
 
   #reportProgress(): void {
@@ -214,6 +226,8 @@ export class Hub {
   }
 
   #refuseStandstill(): void {
+    // One more turn of the event loop brings another call, if the standstill lasts.
+    if (this.#dismissReaders()) return void setImmediate(() => {});
     const error = standstillError(this.inlets, this.outlets);
     if (error) this.fail(error);
   }

@@ -3,10 +3,10 @@ import { locate, RowdiffError } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Input, Source } from '../formats/input.js';
 import { byteSource } from '../formats/registry.js';
-import { Bell } from '../scope.js';
+import { Bell, type Scope } from '../scope.js';
 import { type Fields, isObject } from '../values/fields.js';
 import { Backlog } from './backlog.js';
-import { type Callback, handovers, type PortOwner, type PortSettings } from './port.js';
+import { type Callback, type Handover, handovers, type PortOwner, type PortSettings } from './port.js';
 
 /** Rows that wait in a Writable's own buffer cost several times those in the queue, so the queue takes most. */
 const QUEUED_MARKS = 8;
@@ -30,7 +30,7 @@ export class Inlet {
   #written = 0;
   #held: Callback | undefined;
   #overflows: boolean;
-  #adopted: { source: Source; done(): void } | undefined;
+  #adopted: Handover | undefined;
   #failure: { error: unknown } | undefined;
 
   constructor(owner: PortOwner, settings: PortSettings, read: ReadOptions | undefined) {
@@ -60,7 +60,7 @@ export class Inlet {
     stream.on('pipe', (from: Readable) => {
       this.isConnected = true;
       this.piped.set(from, this.watch(from));
-      handovers.get(from)?.((source, done) => this.#adopt(source, done));
+      handovers.get(from)?.((handover) => this.#adopt(handover));
     });
     stream.on('unpipe', (from: Readable) => {
       this.piped.get(from)?.();
@@ -131,6 +131,20 @@ export class Inlet {
     this.#backlog.close();
   }
 
+  /** Lets a reader whose source was adopted end before the work does. Returns true if there was one. */
+  dismissReader(scope: Scope): boolean {
+    const adopted = this.#adopted;
+    if (!adopted?.detach) return false;
+    this.#adopted = { ...adopted, detach: undefined };
+    try {
+      adopted.detach(scope);
+      adopted.done();
+    } catch (error) {
+      this.#owner.fail(locate(error, { side: this.name, file: adopted.source.file }));
+    }
+    return true;
+  }
+
   fail(error: unknown): void {
     this.#failure = { error };
     this.#queue = [];
@@ -144,9 +158,9 @@ export class Inlet {
     this.#owner.start();
   }
 
-  #adopt(source: Source, done: () => void): boolean {
+  #adopt(handover: Handover): boolean {
     if (this.#written > 0 || this.#adopted || this.piped.size !== 1) return false;
-    this.#adopted = { source, done };
+    this.#adopted = handover;
     this.#connect();
     this.#changed.ring();
     return true;

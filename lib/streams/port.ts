@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Source } from '../formats/input.js';
 import type { Sink } from '../formats/sink.js';
+import type { Scope } from '../scope.js';
 import type { BacklogOptions } from './backlog.js';
 
 export type Callback = (error?: Error | null) => void;
@@ -18,8 +19,16 @@ export interface PortOwner {
   fail(error: unknown): void;
 }
 
+export interface Handover {
+  source: Source;
+  /** Ends the reader. */
+  done(): void;
+  /** Lets the source outlive its reader, as part of `scope`. Absent where it could then change unnoticed. */
+  detach?(scope: Scope): void;
+}
+
 /** A `readRows` stream hands its source to an operator that is its only consumer, so the rows can stay bytes. */
-export const handovers = new WeakMap<Readable, (take: (source: Source, done: () => void) => boolean) => void>();
+export const handovers = new WeakMap<Readable, (take: (handover: Handover) => boolean) => void>();
 
 /** An operator's output gives its rows straight to a `writeRows` that is its only consumer. */
 export const sinkLinks = new WeakMap<Readable, { writer: Writable; sink: Sink }>();

@@ -10,8 +10,9 @@ import { byteSource } from '../formats/registry.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
+import { detachableFile } from './detachable-file.js';
 import type { RowStream } from './operator.js';
-import { type Callback, handovers, hasOneConsumer, OPENED, sinkLinks } from './port.js';
+import { type Callback, type Handover, handovers, hasOneConsumer, OPENED, sinkLinks } from './port.js';
 
 const HIGH_WATER_MARK = 256;
 
@@ -19,11 +20,13 @@ const HIGH_WATER_MARK = 256;
 export class RowReader extends Readable {
   readonly #source: Source;
   readonly #scope = new Scope();
-  #offer: ((source: Source, done: () => void) => boolean) | undefined;
+  readonly #detach: Handover['detach'];
+  #offer: ((handover: Handover) => boolean) | undefined;
   #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
 
-  constructor(source: Source) {
+  constructor(source: Source, detach?: Handover['detach']) {
     super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
+    this.#detach = detach;
     this.#source = {
       ...source,
       open: async (context) => {
@@ -38,7 +41,8 @@ export class RowReader extends Readable {
   }
 
   override _read(): void {
-    if (!this.#next && hasOneConsumer(this) && this.#offer?.(this.#source, () => this.push(null))) return;
+    const handover = { source: this.#source, done: () => this.push(null), detach: this.#detach };
+    if (!this.#next && hasOneConsumer(this) && this.#offer?.(handover)) return;
     this.#pushBatch().catch((error) => this.destroy(locate(error, { file: this.#source.file }) as Error));
   }
 
@@ -77,12 +81,17 @@ export function readRows<Row extends object = Fields>(
   if (isDatabase(from)) return new RowReader(tableSource(from, options));
   if (typeof from === 'string' || from instanceof URL) {
     const path = from instanceof URL ? fileURLToPath(from) : from;
-    return new RowReader(byteSource(path, options, path));
+    const { source, detach } = detachableFile(path, byteSource(path, options, path));
+    return new RowReader(source, detach);
   }
   if (!isByteStream(from)) throw badOption('readRows needs a path, a stream of bytes, or a database.');
   const { path } = from as { path?: unknown };
   const file = options.name ?? (typeof path === 'string' ? path : undefined);
-  const reader = new RowReader(byteSource(from, options, file));
+  const close = () => from instanceof Readable && from.destroy();
+  const reader = new RowReader(byteSource(from, options, file), (scope) => {
+    reader.off('close', close);
+    scope.defer(close);
+  });
   if (from instanceof Readable) {
     // The stream may fail before it is read, and must not outlive its reader.
     finished(
@@ -90,7 +99,7 @@ export function readRows<Row extends object = Fields>(
       { writable: false },
       (error) => error && !reader.readableFlowing && reader.destroy(locate(readFailure(error), { file }) as Error),
     );
-    reader.once('close', () => from.destroy());
+    reader.once('close', close);
   }
   return reader;
 }

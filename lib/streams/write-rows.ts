@@ -1,5 +1,6 @@
 import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { afterNames } from '../engine/events.js';
 import { codeColumnClash } from '../engine/flat-rows.js';
 import { badOption, quote, RowdiffError } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
@@ -72,5 +73,9 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
 function flatten(change: Change): Fields {
   const row = change.after ?? change.before;
   if (Object.hasOwn(row, CHANGE_COLUMN)) throw codeColumnClash(CHANGE_COLUMN);
-  return { [CHANGE_COLUMN]: change.type, ...row };
+  const names = afterNames.get(change);
+  const cells = names
+    ? Object.fromEntries(Object.entries(row).map(([name, cell]) => [names.get(name) ?? name, cell]))
+    : row;
+  return { [CHANGE_COLUMN]: change.type, ...cells };
 }

@@ -1,0 +1,49 @@
+import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { describe, expect, test } from 'vitest';
+import { diff, readRows, writeRows } from '../../index.ts';
+import { folder } from '../support/files.js';
+import { range } from '../support/rows.js';
+
+describe.each([
+  ['a path', (path) => path],
+  ['a stream', createReadStream],
+])('the pipeline of readRows from %s can be awaited', (_name, from) => {
+  test('before the other input is connected, and its rows stay untyped', async () => {
+    const path = folder({ 'a.csv': 'id,v\n1,1.50\n2,2\n' });
+    const op = diff({ key: 'id' });
+    await pipeline(readRows(from(path('a.csv'))), op);
+    await pipeline([{ id: 1, v: 1.5 }], op.after);
+    expect(await op.toArray()).toMatchObject([{ type: 'removed', before: { id: '2', v: '2' } }]);
+  });
+
+  test('before the output is read', async () => {
+    const path = folder({ 'a.csv': `id\n${range(5000, (id) => `${id}\n`).join('')}` });
+    const op = diff({ key: 'id', after: [] });
+    await pipeline(readRows(from(path('a.csv'))), op);
+    expect(await op.toArray()).toHaveLength(5000);
+  });
+});
+
+test('a file that is reused after its pipeline is an error, not an empty diff', async () => {
+  const path = folder({ 'a.csv': 'id\n1\n' });
+  const op = diff({ key: 'id' });
+  await pipeline(readRows(path('a.csv')), op.after);
+  writeFileSync(path('a.csv'), 'id\n22\n');
+  await expect(pipeline(readRows(path('a.csv')), op, writeRows(path('out.csv')))).rejects.toThrow(
+    'the file changed before it was read',
+  );
+});
+
+test('a missing file fails its own pipeline', async () => {
+  await expect(pipeline(readRows(folder()('a.csv')), diff({ key: 'id' }))).rejects.toMatchObject({
+    code: 'READ_FAILED',
+  });
+});
+
+test("removed events that pass another stage are written under after's column names", async () => {
+  const path = folder({ 'a.csv': 'id,name\n1,Ann\n', 'b.csv': 'no,Name\n2,Bo\n' });
+  const op = diff({ key: 'id=no', before: readRows(path('a.csv')), after: readRows(path('b.csv')) });
+  await pipeline(op.filter(Boolean), writeRows(path('out.csv')));
+  expect(readFileSync(path('out.csv'), 'utf8')).toBe('_change,no,Name\nremoved,1,Ann\nadded,2,Bo\n');
+});
