@@ -146,14 +146,11 @@ function closeInteger(out: Page, count: number): void {
 
 /** A sign, an exponent and the digits. A negative number has the last two inverted. */
 function encodeNumber(out: Page, value: Numeric): void {
-  if (typeof value === 'number' && value > 0 && (value | 0) === value) {
-    out.reserve(13);
-    let count = 1;
-    for (let power = 10; power <= value; power *= 10) count++;
-    const { bytes } = out;
-    for (let rest = value | 0, at = out.length + 1 + count; rest > 0; rest = (rest / 10) | 0)
-      bytes[at--] = 0x30 + (rest % 10);
-    closeInteger(out, count);
+  if (Number.isSafeInteger(value) && (value as number) > 0) {
+    const digits = String(value);
+    out.reserve(digits.length + 3);
+    for (let index = 0; index < digits.length; index++) out.bytes[out.length + 2 + index] = digits.charCodeAt(index);
+    closeInteger(out, digits.length);
     return;
   }
   const decimal = toDecimal(value);

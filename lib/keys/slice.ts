@@ -37,16 +37,21 @@ function commonText(value: unknown, depth: number): string {
       .filter(([, text]) => text !== '');
     return `{${members.map((member) => member.join(':')).join(',')}}`;
   }
+  if (value instanceof Timestamp) return instantText(value);
   const text = toText(value);
   if (PLAIN_INTEGER.test(text)) return text;
   const decimal = parseDecimal(text);
   if (decimal) return decimalText(decimal);
   const instant = Timestamp.parse(text);
-  if (instant) return String(new Timestamp(instant.epochMs, instant.finerDigits));
+  if (instant) return instantText(instant);
   const type = /^\s*[[{]/.test(text) ? 'nested' : text.length <= LONGEST_TRUTH ? 'boolean' : undefined;
   const read = readValue(text, AS_IT_IS, type);
   if (typeof read === 'boolean') return read ? '1' : '0';
   return typeof read === 'string' ? (read === '+Infinity' ? 'Infinity' : read) : commonText(read, depth + 1);
+}
+
+function instantText({ epochMs, finerDigits }: Timestamp): string {
+  return String(new Timestamp(epochMs, finerDigits));
 }
 
 function decimalText({ negative, digits, exponent }: Decimal): string {

@@ -1,4 +1,7 @@
 const DAY_MS = 86_400_000;
+const LAST_MS = 100_000_000 * DAY_MS;
+/** The calendar repeats every 400 years. */
+const CYCLE_MS = 146_097 * DAY_MS;
 const ISO =
   /^(\d{4}|[+-]\d{6})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
 
@@ -17,16 +20,16 @@ export class Timestamp {
   static parse(text: string): Timestamp | undefined {
     const match = ISO.exec(text);
     if (!match) return undefined;
-    const [, year, month, day, hour, minute = 0, second = 0, fraction = '', sign, zoneHour = 0, zoneMinute = 0] = match;
-    const date = new Date(0);
-    date.setUTCFullYear(+year, +month - 1, +day);
-    if (date.getUTCMonth() !== +month - 1 || +hour > 23 || +minute > 59 || +second > 59) return undefined;
-    if (hour === undefined) return new Timestamp(date.getTime(), '', true);
-    const offset = (sign === '-' ? -1 : 1) * (+zoneHour * 60 + +zoneMinute);
-    const epochMs = date.setUTCHours(+hour, +minute - offset, +second, +fraction.slice(0, 3).padEnd(3, '0'));
+    const midnight = midnightOf(+match[1], +match[2], +match[3]);
+    if (Number.isNaN(midnight)) return undefined;
+    if (match[4] === undefined) return new Timestamp(midnight, '', true);
+    const { 4: hour, 5: minute, 6: second = 0, 7: fraction = '', 8: sign, 9: zoneHour = 0, 10: zoneMinute = 0 } = match;
+    if (+hour > 23 || +minute > 59 || +second > 59) return undefined;
+    const minutes = +hour * 60 + +minute - (sign === '-' ? -1 : 1) * (+zoneHour * 60 + +zoneMinute);
+    const epochMs = midnight + (minutes * 60 + +second) * 1000 + +fraction.slice(0, 3).padEnd(3, '0');
     let end = fraction.length;
     while (fraction[end - 1] === '0') end--;
-    return Number.isNaN(epochMs) ? undefined : new Timestamp(epochMs, fraction.slice(3, end));
+    return Math.abs(epochMs) > LAST_MS ? undefined : new Timestamp(epochMs, fraction.slice(3, end));
   }
 
   static from(value: Instant): Timestamp {
@@ -51,6 +54,15 @@ export class Timestamp {
   toJSON(): string {
     return this.toString();
   }
+}
+
+/** NaN for a day that does not exist. */
+function midnightOf(year: number, month: number, day: number): number {
+  // Date.UTC would take the years 0 to 99 for those from 1900.
+  if (year >= 0 && year < 100) return midnightOf(year + 400, month, day) - CYCLE_MS;
+  const midnight = Date.UTC(year, month - 1, day);
+  const exists = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
+  return exists ? midnight : Number.NaN;
 }
 
 export type Instant = Date | Timestamp;

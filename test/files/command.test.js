@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, rowdiff } from '../support/command.js';
@@ -47,7 +47,7 @@ test.each(['parquet', 'xls'])('refuses to write .%s', (extension) => {
 test('says what to install for .xls', () => {
   const at = folder({ 'a.xls': workbook(SHEETS, 'xls') });
   const modules = join(dirname(BIN), '../node_modules');
-  cpSync(BIN, at('cli.cjs'));
+  cpSync(dirname(BIN), at(), { recursive: true });
   mkdirSync(at('node_modules'));
   for (const name of readdirSync(modules))
     if (name !== '@e965') symlinkSync(join(modules, name), at(`node_modules/${name}`));

@@ -14,7 +14,8 @@ import {
   numberedColumns,
   type TopRow,
 } from '../header.js';
-import type { ObjectBatch, ObjectInput } from '../input.js';
+import type { ObjectBatch, ObjectInput, OpenContext } from '../input.js';
+import { HeldRows } from './held-rows.js';
 
 export interface SheetRow {
   /** Its number in the sheet. */
@@ -38,23 +39,20 @@ interface Table {
   line: number;
 }
 
-/** A sheet that would take more is not kept in memory, but read a second time. */
-const HELD_BYTES = 160 * 2 ** 20;
-const CELL_BYTES = 128;
-
 /** The table of the chosen sheet. All of it is checked before its first row is given. */
 export async function readTable(
   sheets: Sheet[],
   options: ReadOptions,
-  keyNames: readonly string[],
+  { keyNames, scope }: OpenContext,
 ): Promise<ObjectInput> {
   const table = await findTable(sheets, options, keyNames);
-  const { used, mixed, held } = await survey(table, keyNames);
+  const held = new HeldRows(options.tempDir, scope);
+  const { used, mixed } = await survey(table, keyNames, held);
   const cells = Array.from({ length: Math.max(used.length, table.cells.length) }, (_, at) => table.cells[at] ?? '');
   const names = options.header === false ? numberedColumns(cells.length) : columnNames(cells, keyNames, table.line);
   const positions = [...cells.keys()].filter((at) => options.header === false || used[at] || cells[at].trim());
   const columns = positions.map((at) => names[at]);
-  const batches = objectBatches(held ? handOver(held) : dataRows(table), columns, positions);
+  const batches = objectBatches(held.take(), columns, positions);
   return {
     layout: { kind: 'objects' },
     typed: true,
@@ -63,7 +61,7 @@ export async function readTable(
     columns,
     // A spreadsheet makes a number of the id 7, and leaves "A7" as text.
     types: new Map(mixed.map((at): [string, ValueType] => [names[at], 'text'])),
-    read: async () => (await batches.next()).value,
+    read: async () => batches.next().value,
   };
 }
 
@@ -115,42 +113,29 @@ async function* dataRows({ sheet, line }: Table): AsyncGenerator<SheetRow[]> {
 }
 
 /** Finds which columns hold data, and which of the key's hold several kinds of value. */
-async function survey(table: Table, keyNames: readonly string[]) {
+async function survey(table: Table, keyNames: readonly string[], held: HeldRows) {
   const keyPositions = keyNames.map((key) =>
     table.line === 0 ? Number(key) - 1 : table.cells.findIndex((name) => isKeyColumn(name, key)),
   );
   const keys = keyPositions.map((at) => ({ at, kinds: new Set<Kind>() }));
   const used: boolean[] = [];
-  let held: SheetRow[][] | undefined = [];
-  let size = 0;
   for await (const batch of dataRows(table)) {
     for (const { values } of batch) {
-      for (let at = 0; at < values.length; at++) {
-        const value = values[at];
-        if (value !== undefined) used[at] = true;
-        size += CELL_BYTES + (typeof value === 'string' ? value.length * 2 : 0);
-      }
+      for (let at = 0; at < values.length; at++) if (values[at] !== undefined) used[at] = true;
       for (const { at, kinds } of keys) if (values[at] !== undefined) kinds.add(kindOf(values[at]));
     }
-    if (size > HELD_BYTES) held = undefined;
-    held?.push(batch);
+    held.add(batch);
   }
-  return { used, held, mixed: keys.filter(({ kinds }) => kinds.size > 1).map(({ at }) => at) };
+  return { used, mixed: keys.filter(({ kinds }) => kinds.size > 1).map(({ at }) => at) };
 }
 
-/** Lets go of each batch as it is taken. */
-function* handOver(held: SheetRow[][]): Generator<SheetRow[]> {
-  held.reverse();
-  for (let batch = held.pop(); batch; batch = held.pop()) yield batch;
-}
-
-async function* objectBatches(
-  batches: AsyncIterable<SheetRow[]> | Iterable<SheetRow[]>,
+function* objectBatches(
+  batches: Iterable<SheetRow[]>,
   columns: readonly string[],
   positions: readonly number[],
-): AsyncGenerator<ObjectBatch> {
+): Generator<ObjectBatch, undefined> {
   const build = compileBuilder(columns);
-  for await (const batch of batches) {
+  for (const batch of batches) {
     const rows = batch.map(({ values }) => build(positions.map((at) => values[at] ?? null)));
     if (rows.length > 0) yield { rows, lines: batch.map(({ line }) => line) };
   }

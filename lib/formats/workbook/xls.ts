@@ -19,7 +19,7 @@ export const read: Format['read'] = async (bytes, options, { scope, keyNames }) 
   checkPartSize('this workbook', file.size);
   const content = file.slice(0, file.size);
   if (content.includes(ENCRYPTED_PACKAGE)) throw encrypted();
-  return readTable(sheetsOf(parse(loadSheetJs(), content)), options, keyNames);
+  return readTable(sheetsOf(parse(loadSheetJs(), content)), options, { keyNames, scope });
 };
 
 function loadSheetJs(): SheetJs {

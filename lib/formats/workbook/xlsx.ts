@@ -26,7 +26,7 @@ export const read: Format['read'] = async (bytes, options, { scope, keyNames }) 
   const fail = (cause: unknown) => Promise.reject(damagedFile('workbook', cause));
   const file = await seekable(bytes, options.tempDir, scope);
   const sheets = await openArchive(file).then(readSheets).catch(fail);
-  const input = await readTable(sheets, options, keyNames).catch(fail);
+  const input = await readTable(sheets, options, { keyNames, scope }).catch(fail);
   return { ...input, read: () => input.read().catch(fail) };
 };
 
