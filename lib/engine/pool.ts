@@ -27,6 +27,18 @@ const QUEUE_DEPTH = 3;
 /** A thread takes some 30 ms to start, so it pays only from this many batches of input. */
 const THREADS_FROM_BATCHES = 24;
 
+/** About how much shared memory a job takes for each byte of its input, and the most that is worth telling of. */
+const SHARED_PER_BYTE = 4;
+const MOST_GARBAGE = 32 * 2 ** 20;
+
+/**
+ * The collector does not count shared memory, so that of finished jobs would pile up. It does count this buffer,
+ * which is never touched and so costs no memory.
+ */
+function hintGarbage(inputBytes: number): void {
+  new ArrayBuffer(Math.min(inputBytes * SHARED_PER_BYTE, MOST_GARBAGE));
+}
+
 /** Runs tasks on other threads while they have room, and else on the caller's. */
 export class Pool {
   readonly #plan: Plan;
@@ -79,6 +91,7 @@ export class Pool {
   /** Resolves when every thread has stopped. */
   close(): Promise<unknown> {
     this.#fail(new Error('The threads have been stopped.'));
+    if (!this.#closed) hintGarbage(this.#bytes);
     this.#closed ??= Promise.all(this.#threads.map(({ worker }) => worker.terminate()));
     return this.#closed;
   }

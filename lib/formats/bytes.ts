@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
-import type { OpenFile } from './reread.js';
+import { checkUnchanged, type OpenFile, readInto } from './reread.js';
 import { readFailure, streamedBytes } from './streamed-bytes.js';
 
 /** The bytes of an input. Reading never waits, so that a caller can serve several inputs. */
@@ -36,12 +36,9 @@ export async function* chunksOf(source: ByteSource): AsyncGenerator<Buffer> {
 }
 
 /** Up to `count` bytes from `position` of a file, in a buffer of their own. */
-export function readAt(fd: number, position: number, count: number): Buffer {
+function readAt(fd: number, position: number, count: number): Buffer {
   const bytes = Buffer.allocUnsafeSlow(count);
-  return bytes.subarray(
-    0,
-    attempt(() => readSync(fd, bytes, 0, count, position)),
-  );
+  return bytes.subarray(0, readInto(fd, position, bytes));
 }
 
 export function fileBytes(path: string, scope: Scope): FreshBytes {
@@ -50,9 +47,10 @@ export function fileBytes(path: string, scope: Scope): FreshBytes {
   const fd = attempt(() => openSync(path, 'r'));
   scope.defer(() => closeSync(fd));
   let position = 0;
+  const file = { fd, size: stats.size, mtimeMs: stats.mtimeMs };
   const source = {
     size: stats.size,
-    file: { fd, size: stats.size, mtimeMs: stats.mtimeMs },
+    file,
     ended: false,
     peek: async (count: number, most = count) => readAt(fd, 0, most),
     // A block takes well under a millisecond, and arrives in this core's cache.
@@ -64,6 +62,8 @@ export function fileBytes(path: string, scope: Scope): FreshBytes {
       page.length += got;
       position += got;
       source.ended = got === 0;
+      // A file that is cut short under a reader just seems to end.
+      if (source.ended && position < stats.size) checkUnchanged(file);
       return got;
     },
     wait: () => scope.breathe(),

@@ -2,11 +2,13 @@ import * as fs from 'node:fs';
 import { finished, type Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { onExit } from 'signal-exit';
-import { draftPath, sweepDrafts } from './drafts.js';
+import { draftPath, removeDraft, sweepDrafts } from './drafts.js';
 import { GZIP_EXTENSION } from './format.js';
 
 /** Where the bytes of one output go. */
 export interface Destination {
+  /** Whether a reader sees the bytes before the commit. */
+  readonly isLive: boolean;
   /** One call at a time. The bytes are free to be reused once it resolves. */
   write(bytes: Uint8Array): Promise<void>;
   commit(): Promise<void>;
@@ -18,14 +20,16 @@ export function streamDestination(stream: Writable): Destination {
   const isStandard = stream === process.stdout || stream === process.stderr;
   let committed = false;
   let rejectWrite: (error: Error) => void = () => {};
+  let stopWatching = () => {};
   // A stream that fails in the middle of a write may never call back.
   const ended = new Promise<Error | null | undefined>((resolve) => {
-    finished(stream, { readable: false }, (error) => {
+    stopWatching = finished(stream, { readable: false }, (error) => {
       if (error) rejectWrite(error);
       resolve(error);
     });
   });
   return {
+    isLive: true,
     write: (bytes) =>
       new Promise((resolve, reject) => {
         rejectWrite = reject;
@@ -33,7 +37,7 @@ export function streamDestination(stream: Writable): Destination {
       }),
     async commit() {
       committed = true;
-      if (isStandard) return;
+      if (isStandard) return stopWatching();
       stream.end();
       const error = await ended;
       if (error) throw error;
@@ -53,6 +57,7 @@ export function fileDestination(path: string): Destination {
 function compressing(file: Destination): Destination {
   const gzip = import('./gzip.js').then(({ gzipInto }) => streamDestination(gzipInto(file)));
   return {
+    isLive: file.isLive,
     write: async (bytes) => (await gzip).write(bytes),
     async commit() {
       await (await gzip).commit();
@@ -79,7 +84,7 @@ function plainFile(path: string): Destination {
   const draft = draftPath(target);
   let fd: number | undefined;
   let writing: Promise<unknown> = Promise.resolve();
-  const remove = () => fs.rmSync(draft, { force: true });
+  const remove = () => removeDraft(draft);
   const forget = onExit(remove);
   try {
     fd = fs.openSync(draft, 'wx', existing?.mode);
@@ -93,6 +98,7 @@ function plainFile(path: string): Destination {
     return open;
   };
   return {
+    isLive: false,
     async write(bytes) {
       for (let done = 0; done < bytes.length && fd !== undefined; ) {
         const written = promisify(fs.write)(fd, bytes, done, bytes.length - done, null);

@@ -1,8 +1,20 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
+const MARK = '.rowdiff-';
+
+/** The drafts in each folder, kept for one turn of the event loop: many outputs may open there at once. */
+const listed = new Map<string, string[]>();
+
+function draftsIn(folder: string): string[] {
+  if (listed.size === 0) setImmediate(() => listed.clear()).unref();
+  const names = listed.get(folder) ?? readdirSync(folder).filter((name) => name.includes(MARK));
+  listed.set(folder, names);
+  return names;
+}
+
 function prefixOf(target: string): string {
-  return `.${basename(target).slice(0, 60)}.rowdiff-`;
+  return `.${basename(target).slice(0, 60)}${MARK}`;
 }
 
 /** A hidden name beside `target`, which says what process writes it. */
@@ -14,11 +26,18 @@ export function draftPath(target: string): string {
 export function sweepDrafts(target: string): void {
   const prefix = prefixOf(target);
   try {
-    for (const name of readdirSync(dirname(target))) {
+    for (const name of draftsIn(dirname(target))) {
       const pid = name.startsWith(prefix) && /^(\d+)-[a-z\d]+$/.exec(name.slice(prefix.length))?.[1];
       const path = join(dirname(target), name);
-      if (pid && isAbandoned(path, Number(pid))) rmSync(path, { force: true });
+      if (pid && isAbandoned(path, Number(pid))) removeDraft(path);
     }
+  } catch {}
+}
+
+/** Never throws: a draft that stays is swept by the next run. */
+export function removeDraft(path: string): void {
+  try {
+    rmSync(path, { force: true });
   } catch {}
 }
 

@@ -1,4 +1,4 @@
-import { fstatSync, readSync } from 'node:fs';
+import { fstatSync, readSync, type Stats } from 'node:fs';
 import { RowdiffError } from '../errors.js';
 import { readFailure } from './streamed-bytes.js';
 
@@ -9,23 +9,37 @@ export interface OpenFile {
   mtimeMs: number;
 }
 
-/** Fills `into` from `position`. It may reach one byte past the end, where a last line lacked its `newline`. */
-export function reread({ fd }: OpenFile, position: number, into: Uint8Array, newline: number): void {
+/** Fills `into` from `position`, and returns the count, which is less only at the end of the file. */
+export function readInto(fd: number, position: number, into: Uint8Array): number {
+  let done = 0;
   try {
-    for (let done = 0, count = 1; done < into.length; done += count) {
+    for (let count = 1; count > 0 && done < into.length; done += count) {
       count = readSync(fd, into, done, into.length - done, position + done);
-      if (count > 0) continue;
-      into.fill(newline, done);
-      return;
     }
   } catch (cause) {
     throw readFailure(cause);
   }
+  return done;
+}
+
+/** Fills `into` from `position`. It may reach one byte past the end, where a last line lacked its `newline`. */
+export function reread(file: OpenFile, position: number, into: Uint8Array, newline: number): void {
+  const count = readInto(file.fd, position, into);
+  if (count < into.length && position + count < file.size) throw fileChanged();
+  into.fill(newline, count);
 }
 
 /** What was read twice has to be the same both times. */
 export function checkUnchanged({ fd, size, mtimeMs }: OpenFile): void {
-  const now = fstatSync(fd);
-  if (now.size === size && now.mtimeMs === mtimeMs) return;
-  throw new RowdiffError('READ_FAILED', 'the file changed while it was being read. Run again once it is complete.');
+  let now: Stats;
+  try {
+    now = fstatSync(fd);
+  } catch (cause) {
+    throw readFailure(cause);
+  }
+  if (now.size !== size || now.mtimeMs !== mtimeMs) throw fileChanged();
+}
+
+function fileChanged(): RowdiffError {
+  return new RowdiffError('READ_FAILED', 'the file changed while it was being read. Run again once it is complete.');
 }

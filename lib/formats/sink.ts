@@ -3,7 +3,18 @@ import type { Destination } from './destination.js';
 import type { Encoder } from './encoder.js';
 
 const FLUSH_BYTES = 512 * 1024;
+const LEAST_FLUSH_BYTES = 16 * 1024;
+/** Open outputs share this, so that a thousand of them take little more memory than a few. */
+const ALL_FLUSH_BYTES = 16 * 2 ** 20;
 const IDLE_MS = 50;
+
+let openSinks = 0;
+let flushBytes = FLUSH_BYTES;
+
+function countSinks(change: number): void {
+  openSinks += change;
+  flushBytes = Math.min(Math.max(Math.floor(ALL_FLUSH_BYTES / openSinks), LEAST_FLUSH_BYTES), FLUSH_BYTES);
+}
 
 /** Moves an encoder's bytes to their destination, which writes one piece while the next is being filled. */
 export class Sink {
@@ -27,13 +38,14 @@ export class Sink {
   open(): void {
     try {
       this.#destination = this.#open();
+      countSinks(1);
     } catch (cause) {
       throw writeFailure(this.#file, cause);
     }
   }
 
   get isFull(): boolean {
-    return this.encoder.page.length >= FLUSH_BYTES;
+    return this.encoder.page.length >= flushBytes;
   }
 
   /** Resolves once the waiting bytes are on their way. */
@@ -45,6 +57,7 @@ export class Sink {
 
   /** Sees to it that rows that trickle in do not wait for a full piece. */
   flushSoon(): void {
+    if (this.#destination?.isLive === false) return;
     this.#idle ??= setTimeout(() => {
       this.#idle = undefined;
       this.flush().catch(this.#onError);
@@ -64,8 +77,9 @@ export class Sink {
     });
   }
 
-  /** Unless it has finished, the output is discarded. */
+  /** Call it once. Unless it has finished, the output is discarded. */
   close(error?: Error): void {
+    if (this.#destination) countSinks(-1);
     clearTimeout(this.#idle);
     this.#error ??=
       error ?? new RowdiffError('CLOSED_EARLY', 'the output was closed before its last row.', { file: this.#file });

@@ -28,8 +28,11 @@ export function openSpillFile(dir = tmpdir()): SpillFile {
   return file;
 }
 
+/** Never throws: nothing in the file is needed any more, and the descriptor is gone either way. */
 export function closeSpillFile({ fd }: SpillFile): void {
-  spillIo.close(fd);
+  try {
+    spillIo.close(fd);
+  } catch {}
 }
 
 /** Returns the position at which the bytes now stand. */

@@ -39,6 +39,9 @@ export const read: Format['read'] = async (bytes, { tempDir }, { scope }) => {
 async function readFooter(file: Seekable) {
   const slice = (start: number, end = file.size) => file.slice(start, end).buffer as ArrayBuffer;
   const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, { geoparquet: false });
+  // Some writers leave the total at 0, so only a shortfall is damage.
+  const rows = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  if (!(rows >= Number(metadata.num_rows))) throw new Error('its row groups lack some of its rows');
   return { metadata, schema: parquetSchema(metadata) };
 }
 
