@@ -1,8 +1,12 @@
 import { badOption, quote, RowdiffError } from '../errors.js';
+import { type Census, countRow, takeCensus } from '../formats/census.js';
+import type { Input } from '../formats/input.js';
 import { SAMPLE_ROWS } from '../formats/sample.js';
 import type { KeyField, KeyPlan } from '../keys/key.js';
+import type { LateColumns } from '../keys/late-columns.js';
 import type { KeyPart } from '../keys/spec.js';
 import { type Comparison, ignoreOneSided, isCompared, pairColumns, ruleOf } from '../merge/columns.js';
+import type { Scope } from '../scope.js';
 import { isChange } from '../values/change.js';
 import { type Fields, getField, getPath } from '../values/fields.js';
 import { type Kind, kindOf } from '../values/kind.js';
@@ -34,6 +38,29 @@ export function keySampleTest({ key }: Settings, side: number, allTyped: boolean
   };
 }
 
+/**
+ * The key of a whole row rests on which columns are shared, and on the kinds in those that meet untyped text.
+ * Any row may change either, so where one matters, this looks at them all.
+ */
+export async function keyCensus(
+  { input, sample }: Pick<Opened, 'input' | 'sample'>,
+  inputs: readonly Input[],
+  settings: Settings,
+  scope: Scope,
+): Promise<Census | undefined> {
+  if (settings.key || !input.typed) return undefined;
+  // The rows of events lie further in, where `apply` looks for itself.
+  if (input !== inputs[0] && sample.some(isChange)) return undefined;
+  const needsNames = settings.sharedColumns && !input.columns;
+  const needsKinds = inputs.some(({ typed }) => !typed);
+  if (needsNames || (needsKinds && !settings.sorted)) return takeCensus(input, settings, scope);
+  if (!needsKinds) return undefined;
+  // Sorted rows are expected out as they come in, so their sample has to do.
+  const census: Census = new Map();
+  for (const row of sample) countRow(census, row);
+  return census;
+}
+
 /** Fits the key to each input, and notes its columns in `comparison`. */
 export function planKeys(opened: readonly KeyedInput[], settings: Settings, comparison: Comparison): KeyPlan[] {
   const parts = settings.key ?? wholeRow(opened, settings, comparison);
@@ -49,11 +76,18 @@ export function planKeys(opened: readonly KeyedInput[], settings: Settings, comp
       plans[side].fields.push(field);
     if (paths.every((path) => path.length === 1)) comparison.keyColumns.push([paths[0][0], (paths[1] ?? paths[0])[0]]);
   }
-  if (!settings.key && !settings.compare && !settings.sharedColumns && opened.some(({ input }) => !input.columns)) {
-    for (const [side, plan] of plans.entries())
-      plan.restExcept = new Set([...opened[side].names, ...settings.ignore, ...plan.fields.map(({ path }) => path[0])]);
+  if (!settings.key && !settings.sharedColumns && opened.some(({ input }) => !input.columns)) {
+    for (const [side, plan] of plans.entries()) {
+      plan.restExcept = new Set([...opened[side].names, ...plan.fields.map(({ path }) => path[0])]);
+      plan.late = lateColumns(comparison, side === 0 ? 'left' : 'right');
+    }
   }
   return plans;
+}
+
+function lateColumns({ naming, compare, ignore, rules, defaultRule }: Comparison, side: 'left' | 'right'): LateColumns {
+  const readings = new Map([...rules].map(([column, rule]) => [column, rule[side]]));
+  return { naming, compare, ignore, readings, defaultReading: defaultRule[side] };
 }
 
 function nameOn({ names }: KeyPart, side: number): string {
@@ -83,10 +117,15 @@ function fitPart(
 ): KeyField[] {
   const { naming, rules } = comparison;
   const rule = ruleOf(comparison, part.names.find((name) => rules.has(identity(naming, name))) ?? part.names[0]);
-  const kinds = opened.map(({ sample }, side) => firstKind(sample, paths[side]));
+  const mixtures = opened.map(({ census }, side) => census?.get(paths[side][0]));
+  const kinds = opened.map(
+    ({ sample }, side) => [...(mixtures[side]?.kinds ?? [])].at(0) ?? firstKind(sample, paths[side]),
+  );
   const firstSeen = kinds.find((kind) => kind !== undefined);
   const coerces = opened.some(({ input, mixesKinds }) => mixesKinds || !input.typed);
-  const type = part.type ?? rule.left.type ?? (coerces ? typeFor(firstSeen ?? 'text') : undefined);
+  const mixture = coerces && !rule.left.type ? mixtures.find((each) => each && each.kinds.size > 1) : undefined;
+  const mixed = mixture?.plan(rule.left);
+  const type = part.type ?? rule.left.type ?? (coerces ? typeFor((!mixed && firstSeen) || 'text') : undefined);
   const kind = type === undefined && settings.key ? firstSeen : undefined;
   const clash = kinds.findIndex((other) => kind && other && other !== kind);
   if (clash >= 0) {
@@ -107,6 +146,7 @@ function fitPart(
       path,
       reading: { ...reading, type, ignoreCase: part.ignoreCase || reading.ignoreCase },
       kind,
+      mixed,
       descending: part.descending,
       nullsLast: part.nullsLast,
     };

@@ -3,8 +3,12 @@ import { quote, RowdiffError } from '../errors.js';
 import { type Fields, getPath, setField } from '../values/fields.js';
 import { toText } from '../values/json.js';
 import { type Kind, kindOf } from '../values/kind.js';
+import { type Mixed, readMixed } from '../values/mixture.js';
+import { identity } from '../values/names.js';
+import { checkNesting } from '../values/nesting.js';
 import { keepsDigits, keepsText, type Reading, readValue } from '../values/reading.js';
 import { encodeDigits, encodeString, encodeText, encodeValue, invert } from './encode.js';
+import { type LateColumns, lateNames, lateValues } from './late-columns.js';
 
 /** One part of a key, fitted to one input. */
 export interface KeyField {
@@ -15,6 +19,8 @@ export interface KeyField {
   reading: Reading;
   /** Where no type is given or implied, the kind that every value must have. */
   kind?: Kind;
+  /** Set where a column of several kinds meets untyped text. */
+  mixed?: Mixed;
   descending: boolean;
   nullsLast: boolean;
 }
@@ -24,6 +30,8 @@ export interface KeyPlan {
   fields: KeyField[];
   /** Set when the whole row is the key and columns may yet appear: all but these make a last part. */
   restExcept?: Set<string>;
+  /** Set with `restExcept`. */
+  late?: LateColumns;
   /** Set when null does not equal null: a byte, other than 0 and unique to the input, that ends keys with a null. */
   nullMark?: number;
 }
@@ -40,7 +48,9 @@ export class KeyWriter {
 
   constructor(plan: KeyPlan) {
     this.plan = plan;
-    this.#takesText = plan.fields.map(({ reading, kind = 'text' }) => keepsText(reading) && kind === 'text');
+    this.#takesText = plan.fields.map(
+      ({ reading, mixed, kind = 'text' }) => !mixed && keepsText(reading) && kind === 'text',
+    );
     this.#takesDigits = plan.fields.map(
       ({ reading, kind }) => (reading.type ?? kind) === 'number' && keepsDigits(reading),
     );
@@ -48,9 +58,29 @@ export class KeyWriter {
 
   /** Appends the whole key of a row. */
   writeRow(out: Page, row: object): void {
-    const { fields } = this.plan;
+    const { fields, restExcept, late } = this.plan;
+    if (restExcept && late) {
+      this.#writeWholeRow(out, row as Fields, late, lateNames(late, restExcept, row));
+      return;
+    }
     for (let part = 0; part < fields.length; part++) this.writeValue(out, part, getPath(row, fields[part].path));
-    this.finish(out, row);
+    this.finish(out);
+  }
+
+  #writeWholeRow(out: Page, row: Fields, late: LateColumns, found: Map<string, string[]>): void {
+    const { fields } = this.plan;
+    for (let part = 0; part < fields.length; part++) {
+      const { path } = fields[part];
+      let value = getPath(row, path);
+      if (value === undefined && found.size > 0) {
+        // The column may be here in another letter case.
+        const column = identity(late.naming, path[0]);
+        const names = found.get(column);
+        if (names?.length === 1 && found.delete(column)) value = row[names[0]];
+      }
+      this.writeValue(out, part, value);
+    }
+    this.finish(out, lateValues(late, found, row));
   }
 
   writeValue(out: Page, part: number, given: unknown): void {
@@ -59,13 +89,14 @@ export class KeyWriter {
     if (typeof given === 'string' && given !== '' && this.#takesText[part]) {
       encodeString(out, given);
     } else {
-      const value = readValue(given, field.reading);
+      const value = field.mixed ? readMixed(given, field.reading, field.mixed) : readValue(given, field.reading);
       if (value === null) {
         this.#hasNull = true;
         out.appendByte(field.nullsLast ? NULL_LAST : NULL_FIRST);
         return;
       }
       if (field.kind && field.kind !== kindOf(value)) throw mixedKinds(field, value);
+      checkNesting(value);
       encodeValue(out, value);
     }
     if (field.descending) invert(out, start);
@@ -88,24 +119,25 @@ export class KeyWriter {
     return true;
   }
 
-  /** `row` is needed only where it may have columns that the plan does not know. */
-  finish(out: Page, row?: object): void {
+  /** `rest` holds the row's columns that the plan does not know. */
+  finish(out: Page, rest?: Fields): void {
     const { restExcept, nullMark } = this.plan;
-    if (restExcept) encodeValue(out, rest(row ?? {}, restExcept));
+    if (restExcept) {
+      checkNesting(rest);
+      encodeValue(out, rest ?? {});
+    }
     if (nullMark !== undefined) out.appendByte(this.#hasNull ? nullMark : 0);
     this.#hasNull = false;
   }
 }
 
-function rest(row: object, except: Set<string>): Fields {
-  return Object.fromEntries(Object.entries(row).filter(([name]) => !except.has(name)));
-}
-
 /** The key's values by name, as they stand in the row. */
-export function keyOf({ fields, restExcept }: KeyPlan, row: object): Fields {
+export function keyOf({ fields, restExcept, late }: KeyPlan, row: object): Fields {
   const key: Fields = {};
   for (const { name, path } of fields) setField(key, name, getPath(row, path) ?? null);
-  return restExcept ? { ...key, ...rest(row, restExcept) } : key;
+  if (!restExcept || !late) return key;
+  for (const name of [...lateNames(late, restExcept, row).values()].flat()) setField(key, name, (row as Fields)[name]);
+  return key;
 }
 
 /** For messages, as in: id="a", line=2 */

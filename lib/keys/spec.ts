@@ -63,7 +63,9 @@ function parseText(spec: string): KeyPartOptions[] {
     );
   // Alone, "$id" is the name of a column.
   const hasSigils = /[=;]/.test(spec);
-  return splitEscaped(spec.replace(/(?<!\\);\s*$/, ''), ',;').map((part) => {
+  const parts = splitEscaped(spec, ',;');
+  if (parts.length > 1 && parts.at(-1) === '' && spec.trimEnd().endsWith(';')) parts.pop();
+  return parts.map((part) => {
     const [columns, ...modifiers] = splitEscaped(part, ':');
     const names = splitEscaped(columns, '=').map((name) => unescapeName(hasSigils ? name.replace(/^\$/, '') : name));
     if (names.includes('')) throw malformed('has a part with no name');
@@ -78,21 +80,28 @@ function parseText(spec: string): KeyPartOptions[] {
   });
 }
 
+function isPath(path: unknown): path is readonly string[] {
+  return Array.isArray(path) && path.length > 0 && path.every((step) => ['string', 'number'].includes(typeof step));
+}
+
 function checkPart(part: KeyPartOptions): KeyPart {
   const {
     path,
-    name = path?.join('.'),
+    name = isPath(path) ? path.join('.') : undefined,
     type,
     order = 'asc',
     nulls = 'first',
     caseSensitive,
   }: KeyPartOptions = isObject(part) ? part : {};
   const names = typeof name === 'string' ? ([name, name] as const) : name;
-  if (names?.length !== 2 || !names.every((each) => each && typeof each === 'string')) {
-    throw badOption('a part of the key names no column. Give it as text, or as an object with a "name" or a "path".');
+  const isNamed = Array.isArray(names) && names.length === 2 && names.every((each) => each && typeof each === 'string');
+  if (!isNamed || !(path === undefined || isPath(path))) {
+    throw badOption(
+      'a part of the key names no column. Give it as text, or as an object with a "name" or a "path", which is a list of names.',
+    );
   }
   return {
-    names,
+    names: [names[0], names[1]],
     path: path?.map(String),
     type: type && oneOf('The type of a key', type, VALUE_TYPES),
     descending: oneOf('The order of a key', order, ['asc', 'desc']) === 'desc',

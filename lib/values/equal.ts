@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { AmbiguousValue } from './conventions.js';
 import { getField, isPlainObject } from './fields.js';
 import { kindOf } from './kind.js';
+import { checkDepth } from './nesting.js';
 import { equalNumbers, isNumeric, type Numeric } from './number.js';
 import { type Reading, readValue, typeFor } from './reading.js';
 import { type Instant, Timestamp } from './timestamp.js';
@@ -34,7 +35,7 @@ function readLeft(value: unknown, reading: Reading, type: Reading['type']): unkn
 }
 
 /** Equality of typed values: numbers by value, instants by instant, nested values by structure. */
-export function equalValues(a: unknown, b: unknown): boolean {
+export function equalValues(a: unknown, b: unknown, depth = 0): boolean {
   if (a === b) return true;
   const kind = kindOf(a);
   if (kind !== kindOf(b)) return false;
@@ -48,24 +49,25 @@ export function equalValues(a: unknown, b: unknown): boolean {
     case 'binary':
       return Buffer.compare(a as Uint8Array, b as Uint8Array) === 0;
     case 'nested':
-      return equalStructures(a, b);
+      return equalStructures(a, b, depth + 1);
     default:
       return false;
   }
 }
 
-function equalStructures(a: unknown, b: unknown): boolean {
+function equalStructures(a: unknown, b: unknown, depth: number): boolean {
+  checkDepth(depth);
   if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && Array.from(a).every((item, index) => equalValues(item, b[index]));
+    return a.length === b.length && Array.from(a).every((item, index) => equalValues(item, b[index], depth));
   }
   if (isPlainObject(a) && isPlainObject(b)) {
     return (
-      Object.keys(a).every((name) => equalValues(a[name], getField(b, name))) &&
+      Object.keys(a).every((name) => equalValues(a[name], getField(b, name), depth)) &&
       Object.keys(b).every((name) => Object.hasOwn(a, name) || equalValues(b[name], null))
     );
   }
   // An instance may keep its state in private fields, which only its text shows.
-  return isDeepStrictEqual(a, b) && String(a) === String(b) && equalValues(jsonForm(a), jsonForm(b));
+  return isDeepStrictEqual(a, b) && String(a) === String(b) && equalValues(jsonForm(a), jsonForm(b), depth);
 }
 
 function jsonForm(value: unknown): unknown {

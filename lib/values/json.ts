@@ -1,5 +1,6 @@
 import { isObject, isPlainObject } from './fields.js';
 import { kindOf, scalarText } from './kind.js';
+import { checkNesting } from './nesting.js';
 import { isNumeric, parseNumber, toDecimal } from './number.js';
 
 // JSON.parse and JSON.stringify know only doubles. Other numbers pass through them as strings with this mark,
@@ -7,21 +8,45 @@ import { isNumeric, parseNumber, toDecimal } from './number.js';
 const MARK = `#${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}#`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, 'g');
 const MAYBE_INEXACT = /(?:^|[:,[])\s*-?\d(?:[\d.]{15}|[\d.]{0,14}[eE])/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const QUOTE_OR_NUMBER = /"|-?\d[\d.eE+-]*/g;
 
 /** JSON.parse, with numbers that a double cannot hold as bigint or LosslessNumber. */
 export function parseJson(text: string): unknown {
   const value = JSON.parse(text);
   if (!MAYBE_INEXACT.test(text)) return value;
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token[0] === '"' || typeof parseNumber(token) === 'number' ? token : `"${MARK}${token}"`,
-  );
+  const marked = markInexact(text);
   if (marked.length === text.length) return value;
   return JSON.parse(marked, (_, member) =>
     typeof member === 'string' && member.startsWith(MARK)
       ? (parseNumber(member.slice(MARK.length)) ?? member.slice(MARK.length))
       : member,
   );
+}
+
+/** `text` must be valid JSON. */
+function markInexact(text: string): string {
+  let marked = '';
+  let copied = 0;
+  QUOTE_OR_NUMBER.lastIndex = 0;
+  for (let match = QUOTE_OR_NUMBER.exec(text); match; match = QUOTE_OR_NUMBER.exec(text)) {
+    const [token] = match;
+    if (token === '"') {
+      QUOTE_OR_NUMBER.lastIndex = closingQuote(text, match.index) + 1;
+    } else if (typeof parseNumber(token) !== 'number') {
+      marked += `${text.slice(copied, match.index)}"${MARK}${token}"`;
+      copied = match.index + token.length;
+    }
+  }
+  return marked + text.slice(copied);
+}
+
+/** A pattern for a whole string would overflow the stack on one with millions of escapes. */
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); ; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
 }
 
 /** Whether JSON.parse(JSON.stringify(value)) gives the value back. */
@@ -42,6 +67,7 @@ export function isPlainJson(value: unknown, depth = 0): boolean {
 /** JSON.stringify, with every digit of a number. Instants, bytes, NaN and the infinities become strings. */
 export function stringifyJson(value: unknown): string {
   if (isPlainJson(value)) return JSON.stringify(value);
+  checkNesting(value);
   return JSON.stringify(value, exactReplacer).replace(MARKED, '$1');
 }
 

@@ -1,8 +1,8 @@
 import { LosslessNumber } from 'lossless-json';
 import { quote, RowdiffError } from '../errors.js';
-import { MAX_DEPTH, tooDeep } from '../limits.js';
 import { type Fields, getPath, isPlainObject, setField } from './fields.js';
 import { kindOf, scalarText } from './kind.js';
+import { checkDepth } from './nesting.js';
 import { Timestamp } from './timestamp.js';
 
 /** Each type that JSON lacks, and how a value of it is read back from its text. */
@@ -54,7 +54,7 @@ export function annotate(
   }
   if (kindOf(value) !== 'nested') return value;
   const isArray = Array.isArray(value);
-  if (path.length > MAX_DEPTH) throw tooDeep();
+  checkDepth(path.length);
   if (!(isArray || isPlainObject(value))) throw unstorable(value, path);
   const copy = isArray ? [] : {};
   for (const name of isArray ? Array.from(value.keys(), String) : Object.keys(value)) {

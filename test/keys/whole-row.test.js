@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { apply, diff, readRows } from '../../index.ts';
+import { chunked, range } from '../support/rows.js';
+
+const ndjson = (rows) =>
+  readRows(chunked(rows.map((row) => `${JSON.stringify(row)}\n`).join('')), { format: 'ndjson' });
+const csv = (...lines) => readRows(chunked(lines.join('\n')), { format: 'csv' });
+
+async function changesOf(before, after, options) {
+  const changes = await diff({ before, after, ...options }).toArray();
+  return changes.map(({ type, before, after }) => [type, before ?? after]);
+}
+
+describe.each([
+  ['objects', (rows) => rows],
+  ['NDJSON', ndjson],
+])('a diff of %s without a key', (_name, source) => {
+  const late = (row) => source([{ a: 1 }, { a: 2, ...row }]);
+
+  test.each([
+    [{ type: { x: 'number' } }, '1.50', 1.5],
+    [{ ignoreCase: true }, 'Oslo', 'OSLO'],
+    [{ trim: true }, ' a', 'a'],
+  ])('reads a late column under %j', async (options, x, other) => {
+    expect(await changesOf(late({ x }), late({ x: other }), options)).toEqual([]);
+    expect(await changesOf(late({ x }), late({ x: other }))).toHaveLength(2);
+  });
+
+  test('takes a late column that both have into the key under sharedColumns', async () => {
+    const before = source([{ a: 1 }, { a: 1, x: 1, own: 1 }, { a: 1, x: 2 }, { a: 1, x: 3 }]);
+    const after = source([{ a: 1 }, { a: 1, x: 4 }, { a: 1, x: 2 }, { a: 1, x: 1 }]);
+    expect(await changesOf(before, after, { sharedColumns: true })).toEqual([
+      ['removed', { a: 1, x: 3 }],
+      ['added', { a: 1, x: 4 }],
+    ]);
+  });
+
+  test.each([
+    [['a', 1.5, true, { n: 1 }], ['a', '1.50', 'TRUE', '"{""n"": 1}"'], []],
+    [[1, '007', 'n/a'], ['1.0', '007', 'n/a'], []],
+    [[1, '1', '1.50', 1.5, true, 'true'], ['true', '1.5', '1', '1.50', 'true', '1'], []],
+    [
+      [1, '007'],
+      ['1', '7'],
+      [
+        ['added', { v: '7' }],
+        ['removed', { v: '007' }],
+      ],
+    ],
+    [
+      [true, 'yes'],
+      ['true', 'y'],
+      [
+        ['added', { v: 'y' }],
+        ['removed', { v: 'yes' }],
+      ],
+    ],
+  ])('reads CSV by each value of the mixed column %j', async (values, cells, expected) => {
+    expect(await changesOf(source(values.map((v) => ({ v }))), csv('v', ...cells))).toEqual(expected);
+  });
+
+  test('reads CSV by a kind and a column that come after any sample', async () => {
+    const rows = [...range(10_001, () => ({ v: 'a' })), { v: 1.5, x: 2 }];
+    expect(
+      await changesOf(csv('v,x', ...range(10_001, () => 'a,'), '1.50,2.0'), source(rows), { memory: '1MB' }),
+    ).toEqual([]);
+  });
+});
+
+test.each([
+  ['both show it late', [{ a: 1 }, { City: 'x' }], {}],
+  ['one shows it at once', [{ City: 'x' }, { a: 1 }], {}],
+  ['it is listed', [{ a: 1 }, { City: 'x' }], { compare: ['CITY'] }],
+])('a column of files matches across letter case where %s', async (_name, before, options) => {
+  const after = (city) => ndjson([{ a: 1 }, { city }]);
+  expect(await changesOf(ndjson(before), after('x'), options)).toEqual([]);
+  expect(await changesOf(ndjson(before), after('y'), options)).toHaveLength(2);
+});
+
+test('a late column of files is ignored in any letter case', async () => {
+  const [before, after] = [1, 2].map((At) => ndjson([{ a: 1 }, { a: 2, At }]));
+  expect(await changesOf(before, after, { ignore: ['at'] })).toEqual([]);
+});
+
+test('the changes between CSV and a mixed column apply to either', async () => {
+  const rows = [{ v: 1 }, { v: '007' }, { v: 'a' }, { v: 2.5 }];
+  const text = () => csv('v', '1.0', '7', 'b', '2.50');
+  for (const [before, after] of [
+    [() => rows, text],
+    [text, () => rows],
+  ]) {
+    const changes = await diff({ before: before(), after: after() }).toArray();
+    const applied = await apply({ before: before(), changes }).toArray();
+    expect(applied.map(({ v }) => String(v)).sort()).toEqual(
+      before === text ? ['007', '1.0', '2.50', 'a'] : ['1', '2.5', '7', 'b'],
+    );
+  }
+});
