@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { readRows } from '../../index.ts';
 import { bareWorkbook } from '../files/support.js';
 import { chunked, range } from '../support/rows.js';
@@ -49,3 +49,9 @@ fuzz(
     if (!outcome.code) expect(outcome).toHaveLength(ROWS.length);
   },
 );
+
+test.each([[[7]], [[1e6]]])('zeros may pad gzip, but data after them is damage, in chunks of %j', async (sizes) => {
+  const rowsOf = (...parts) => outcomeOf(readRows(chunked(Buffer.concat(parts), sizes), { format: 'csv' }));
+  expect(await rowsOf(FILES.csv, Buffer.alloc(20))).toEqual(ROWS);
+  expect(await rowsOf(FILES.csv, Buffer.alloc(20), gzipSync('\nmore'))).toMatchObject({ code: 'BAD_FILE' });
+});
