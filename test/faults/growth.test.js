@@ -66,7 +66,8 @@ test.runIf(seesOpenFiles)(
 test.runIf(seesOpenFiles)('the shared memory of finished operators does not pile up', () => {
   const path = folder({ 'a.csv': `id,note\n${range(400, (id) => `${id},${'x'.repeat(10_000)}\n`).join('')}` });
   const jobs = '() => diff({ ...options, before: file(), after: file() }).toArray()';
-  expect(growthOver(40, jobs, path).rss).toBeLessThan(100 * MB);
+  // It rises and falls by some 200 MB between collections. Unheeded, it would grow by 20 MB a job.
+  expect(growthOver(40, jobs, path).rss).toBeLessThan(400 * MB);
 });
 
 test('writers to standard output leave no listener on it', () => {
