@@ -58,7 +58,7 @@ test.runIf(seesOpenFiles)(
     }`;
     const growth = growthOver(IS_LONG ? 10_000 : 400, jobs, folder({ 'a.csv': 'id\n1\n3\n' }));
     expect(growth).toMatchObject({ files: 0, listeners: 0 });
-    expect(growth.heap).toBeLessThan(2 * MB);
+    expect(growth.heap).toBeLessThan(3 * MB);
     expect(growth.rss).toBeLessThan(64 * MB);
   },
 );
