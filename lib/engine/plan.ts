@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { locate, type Place } from '../errors.js';
+import type { Census } from '../formats/census.js';
 import { type Input, isText, type Source } from '../formats/input.js';
 import { sampleRows } from '../formats/sample.js';
 import { type Comparison, ignoreOneSided } from '../merge/columns.js';
@@ -9,7 +10,7 @@ import type { Scope } from '../scope.js';
 import type { Conventions } from '../values/conventions.js';
 import type { Fields } from '../values/fields.js';
 import { createNaming } from '../values/names.js';
-import { keySampleTest, planKeys } from './key-plan.js';
+import { keyCensus, keySampleTest, planKeys } from './key-plan.js';
 import { checkNamedColumns, planRules } from './rule-plan.js';
 import type { Settings } from './settings.js';
 import { surveyConventions } from './survey.js';
@@ -32,6 +33,8 @@ export interface Opened {
   sample: Fields[];
   /** Its columns, or else those of the sample. */
   names: readonly string[];
+  /** What its columns hold, where the key of a whole row needs that. */
+  census?: Census;
   /** How its first rows write numbers and dates, by column name. */
   conventions?: ReadonlyMap<string, Conventions>;
 }
@@ -55,9 +58,10 @@ export async function openInputs(
       const sample = input.typed
         ? await sampleRows(input, keySampleTest(settings, index, allTyped)).catch(at(index))
         : [];
-      const names = input.columns ?? [...new Set(sample.flatMap(Object.keys))];
+      const census = await keyCensus({ input, sample }, inputs, settings, scope).catch(at(index));
+      const names = input.columns ?? [...(census?.keys() ?? new Set(sample.flatMap(Object.keys)))];
       const place: Place = { ...places[index], unit: isText(input) ? 'line' : input.unit };
-      const opened = { input, place, sample, names };
+      const opened = { input, place, sample, names, census };
       return { ...opened, conventions: await surveyConventions(opened, inputs, settings).catch(at(index)) };
     }),
   );
