@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { DATA } from '../datasets/files.js';
 import { check } from './check.js';
 import { timeProcess } from './process.js';
@@ -26,6 +27,7 @@ export const scratchFile = (name) => join(SCRATCH, name);
 export const commands = (prepare) => async (settings) => {
   const { contenders, outputs, runs = DEFAULT_RUNS } = await prepare(settings.rows);
   const entries = contenders.filter(Boolean).map((contender) => ({ outputs, ...contender, samples: [] }));
+  await cacheInputs(entries);
   // Taking turns spreads any drift in the machine's speed over all contenders.
   for (let round = 0; round < (settings.runs ?? runs); round++) {
     for (const entry of entries) {
@@ -37,6 +39,14 @@ export const commands = (prepare) => async (settings) => {
   }
   return entries.map(summarize);
 };
+
+/** Reads each input once, or the first contender alone would wait for the disk. */
+async function cacheInputs(entries) {
+  const paths = new Set(entries.flatMap(({ command }) => command).filter((word) => word.startsWith(DATA)));
+  for (const path of paths) {
+    if (existsSync(path)) await finished(createReadStream(path, { highWaterMark: 2 ** 22 }).resume());
+  }
+}
 
 async function sample(entry) {
   const { name, outputs, samples, ordered, read = readRecords } = entry;

@@ -43,8 +43,9 @@ export class Engine {
   ) {
     const inputs = opened.map(({ input }) => input);
     const room = settings.memory / 2;
-    // Memory that cannot hold all of it is better left to the system's file cache.
-    const store = new Store((knownSize({ inputs }) ?? 0) > room ? 0 : room, settings.tempDir);
+    // Memory that cannot hold all of it is better left to the system's file cache, but for a little:
+    // often all that a sieve keeps.
+    const store = new Store((knownSize({ inputs }) ?? 0) > room ? room / 8 : room, settings.tempDir);
     scope.defer(() => store.close());
     const pool = new Pool(plan, settings);
     scope.defer(() => pool.close());

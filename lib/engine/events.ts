@@ -2,7 +2,7 @@ import { Page } from '../batch/page.js';
 import type { Row } from '../batch/row.js';
 import { JsonEncoder } from '../formats/json/encoder.js';
 import type { Members } from '../formats/json/members.js';
-import { CLOSE_BRACE } from '../formats/json/syntax.js';
+import { CLOSE_BRACE, CLOSE_BRACKET } from '../formats/json/syntax.js';
 import type { Side } from '../merge/side.js';
 import type { ChangeType } from '../values/change.js';
 import type { Fields } from '../values/fields.js';
@@ -41,7 +41,17 @@ function eventSplicer(
   const members = keySide.members as Members;
   const opening = bytesOf(`{"type":"${type}","key":{`);
   const keyNames = fields.map(({ name }, part) => bytesOf(`${part > 0 ? ',' : ''}${JSON.stringify(name)}:`));
-  const [none, beforeName, afterName] = ['null', ',"before":', ',"after":'].map(bytesOf);
+  const [none, beforeName, afterName, columnsName] = ['null', ',"before":', ',"after":', ',"columns":['].map(bytesOf);
+  const spelled = new Map<string, Page>();
+
+  function putColumns(page: Page, names: string[]): void {
+    put(page, columnsName);
+    for (const name of names) {
+      if (!spelled.has(name)) spelled.set(name, bytesOf(`${JSON.stringify(name)},`));
+      put(page, spelled.get(name) as Page);
+    }
+    page.bytes[page.length - 1] = CLOSE_BRACKET;
+  }
 
   return (encoder, before, after, occurrence, columns) => {
     const { page } = encoder;
@@ -58,7 +68,7 @@ function eventSplicer(
     if (counts) page.appendString(`,"occurrence":${occurrence}`);
     if (before) putRow(page, beforeName, before);
     if (after) putRow(page, afterName, after);
-    if (type === 'changed') page.appendString(`,"columns":${JSON.stringify(columns())}`);
+    if (type === 'changed') putColumns(page, columns());
     page.appendByte(CLOSE_BRACE);
     encoder.end();
   };

@@ -155,8 +155,9 @@ function equalTexts({ rule, left, right }: ComparedColumn, a: Cells, b: Cells): 
 function equalMembers(column: ComparedColumn, a: Members, b: Members): boolean {
   const x = column.left < 0 ? undefined : a.at(column.left);
   const y = column.right < 0 ? undefined : b.at(column.right);
-  if (x && y && column.sameIsEqual && x.end - x.start === y.end - y.start) {
-    if (sameText(a.page, x.start, b.page, y.start, x.end - x.start)) return true;
+  if (x && y) {
+    const same = x.end - x.start === y.end - y.start && sameText(a.page, x.start, b.page, y.start, x.end - x.start);
+    if (same ? column.sameIsEqual : column.otherIsUnequal && x.isPlainText && y.isPlainText) return same;
   }
   return equalUnder(column.rule, x && a.value(x), y && b.value(y));
 }
