@@ -46,7 +46,7 @@ export class Engine {
     // Memory that cannot hold all of it is better left to the system's file cache, but for a little:
     // often all that a sieve keeps.
     const store = new Store((knownSize({ inputs }) ?? 0) > room ? room / 8 : room, settings.tempDir);
-    scope.defer(() => store.close());
+    scope.defer(() => store.discard());
     const pool = new Pool(plan, settings);
     scope.defer(() => pool.close());
     for (const input of inputs) pool.expect(sizeOf(input) ?? 0);

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, ftruncate, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { causeOf, RowdiffError } from '../errors.js';
@@ -29,6 +29,11 @@ export function openSpillFile(dir = tmpdir()): SpillFile {
 }
 
 /** Never throws: nothing in the file is needed any more, and the descriptor is gone either way. */
+/** Never fails: closing the file frees it in any case. */
+export function emptySpillFile({ fd }: SpillFile): Promise<void> {
+  return new Promise((resolve) => ftruncate(fd, () => resolve()));
+}
+
 export function closeSpillFile({ fd }: SpillFile): void {
   try {
     spillIo.close(fd);

@@ -1,5 +1,5 @@
 import type { Extent } from './extent.js';
-import { closeSpillFile, openSpillFile, type SpillFile } from './file.js';
+import { closeSpillFile, emptySpillFile, openSpillFile, type SpillFile } from './file.js';
 
 /** Decides whether bytes stay in memory or go to disk, and owns the one temporary file. */
 export class Store {
@@ -31,6 +31,12 @@ export class Store {
     if (this.#closed) throw new Error('The store is closed.');
     this.file ??= openSpillFile(this.#dir);
     return this.file;
+  }
+
+  /** Like `close`, for a file that may be large: freeing its blocks takes long enough to belong off the event loop. */
+  async discard(): Promise<void> {
+    if (this.file) await emptySpillFile(this.file);
+    this.close();
   }
 
   close(): void {
