@@ -61,6 +61,10 @@ export interface Table extends TableName {
   primaryKey: string[];
   /** Why a write to it could not be undone, and the cure. */
   noRollback?: string;
+  /** For each foreign key from the table to itself, whether a delete takes along the rows that refer to it. */
+  selfReferences: { cascades: boolean }[];
+  /** `load` cannot write to it as an INSERT would. */
+  needsInsert?: boolean;
 }
 
 /** A value in the spelling in which it is sent to a database. */

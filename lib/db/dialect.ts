@@ -43,14 +43,28 @@ export interface Session {
   load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
   /** For columns of kind `other`: the texts as the column would give them back. */
   respell?(column: Column, cells: Cell[]): Promise<Cell[]>;
+  /**
+   * Where a table may hold one key in several spellings: returns what gives the keys in a stage, which are its first
+   * columns, the spelling that they have in the table.
+   */
+  keyAligner?(table: string, keys: readonly Column[]): ((stage: Stage) => Promise<unknown>) | undefined;
   /** Keeps the ids that the database makes later clear of those that were inserted into these columns. */
   advanceSequences?(table: Table, columns: readonly Column[]): Promise<void>;
   /** Whether the error is about some row's values, and leaves the transaction able to go back to a savepoint. */
   isRowFault(error: unknown): boolean;
+  /** The kind of constraint that the error is about, if it is one between rows. */
+  brokenRule(error: unknown): 'unique' | 'reference' | undefined;
   commit(): Promise<void>;
 }
 
-/** A statement that joins a table with a stage, which is a temporary table. All of it is SQL. */
+/** A temporary table, whose columns have the types of some of the target's. */
+export interface Stage {
+  name: string;
+  columns: Column[];
+  drop(): Promise<unknown>;
+}
+
+/** A statement that joins a table with a stage. All of it is SQL. */
 export interface Join {
   table: string;
   stage: string;

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, test } from 'vitest';
 import { diff, readRows, writeChanges } from '../../index.ts';
-import { counts, DIALECTS, failure, NEW_CSV, NEW_ROWS, SALES_ROWS, sales } from './support/databases.js';
+import { counts, DIALECTS, database, failure, NEW_CSV, NEW_ROWS, SALES_ROWS, sales } from './support/databases.js';
 
 const csvRows = (text) => readRows(Readable.from([text]));
 
@@ -42,6 +42,18 @@ describe.each(DIALECTS)('%s', (dialect) => {
       '+1 -2 ~1 =1',
     );
     expect(await db.all()).toEqual(NEW_ROWS);
+  });
+
+  test('writes an empty CSV cell to a NOT NULL text column, but not the null of a typed row', async () => {
+    const db = await database(dialect, 'CREATE TABLE t (id INTEGER PRIMARY KEY, a TEXT NOT NULL, b TEXT)');
+    const to = { target: db.url, table: 't' };
+    await write(csvRows('_change,id,a,b\nadded,1,,\n'), to);
+    await write(
+      diff({ key: 'id', before: readRows(db.url, { table: 't' }), after: csvRows('id,a,b\n1,,x\n2,,\n') }),
+      to,
+    );
+    expect((await failure(write([{ _change: 'added', id: 3, a: null }], to))).code).toBe('BAD_VALUE');
+    expect(await db.rows('SELECT * FROM t ORDER BY id')).toEqual(['1||x', '2||null']);
   });
 
   test('marks and revives rows', async () => {
@@ -92,4 +104,17 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await write([], db.to)).toBe('+0 -0 ~0 =0');
     expect(await db.all()).toEqual(SALES_ROWS);
   });
+});
+
+test('finds a key that SQLite holds in another spelling', async () => {
+  const db = await database(
+    'sqlite',
+    `CREATE TABLE t (id INTEGER, at DATETIME, n INTEGER, PRIMARY KEY (id, at));
+     INSERT INTO t VALUES (1, '2024-01-01T10:00:00Z', 0), (2, '2024-01-01 11:00:00+01:00', 0), (3, '2024-01-01 10:00:00', 0)`,
+  );
+  const to = { target: db.url, table: 't' };
+  const row = (_change, id) => ({ _change, id, at: new Date('2024-01-01T10:00:00Z'), n: id });
+  await write([row('changed', 1), row('removed', 2), row('changed', 3)], to);
+  expect((await failure(write([row('added', 1)], to))).message).toContain('its key is there already');
+  expect(await db.rows('SELECT * FROM t')).toEqual(['1|2024-01-01T10:00:00Z|1', '3|2024-01-01 10:00:00|3']);
 });

@@ -141,6 +141,11 @@ export async function describe(connection: Connection, { schema, name }: TableNa
       defaultSql: usual === null || usual === 'NULL' ? undefined : 'DEFAULT',
     }),
   );
+  const references = await connection.texts(
+    `SELECT delete_rule FROM information_schema.referential_constraints WHERE constraint_schema = ? AND table_name = ?
+     AND unique_constraint_schema = constraint_schema AND referenced_table_name = table_name`,
+    [schema, name],
+  );
   const cause = engine
     ? `its engine is ${engine}. Run ALTER TABLE with ENGINE=InnoDB.`
     : 'it is a view. Sync the table under it.';
@@ -149,6 +154,7 @@ export async function describe(connection: Connection, { schema, name }: TableNa
     name,
     columns,
     primaryKey: columns.filter((_, index) => facts[index][4] === 'PRI').map(({ name }) => name),
+    selfReferences: references.map(([rule]) => ({ cascades: rule === 'CASCADE' })),
     noRollback: transactions === 'YES' ? undefined : cause,
   };
 }

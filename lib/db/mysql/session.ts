@@ -11,6 +11,14 @@ const CELLS_A_STATEMENT = 8192;
 const YEAR_SECONDS = 31_536_000;
 /** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
 const ROW_ERRORS = [1265, 1364, 1366, 3819];
+/** A user who lacks rights on the other table gets 1216 and 1217. */
+const RULES: Record<number, 'unique' | 'reference'> = {
+  1062: 'unique',
+  1216: 'reference',
+  1217: 'reference',
+  1451: 'reference',
+  1452: 'reference',
+};
 
 export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
@@ -69,6 +77,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       return count;
     },
     isRowFault: (error) => /^(?:2[23]|45)/.test(Object(error).sqlState) || ROW_ERRORS.includes(Object(error).errno),
+    brokenRule: (error) => RULES[Object(error).errno],
     commit: async () => void (await connection.run('COMMIT')),
   };
 }

@@ -59,13 +59,23 @@ const COLUMNS = `
     'notNull', attnotnull, 'generated', attgenerated <> '', 'fixed', attidentity = 'a', 'hasDefault', atthasdef,
     'isText', typtype = 'e' OR typname = 'citext', 'isArray', typcategory = 'A',
     'collates', typname = 'citext' OR EXISTS (SELECT FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic),
-    'inKey', EXISTS (SELECT FROM pg_constraint WHERE conrelid = relation AND contype = 'p' AND place = ANY (conkey)),
-    'isForeign', (SELECT relkind = 'f' FROM pg_class WHERE oid = relation))
+    'inKey', EXISTS (SELECT FROM pg_constraint WHERE conrelid = relation AND contype = 'p' AND place = ANY (conkey)))
   FROM base JOIN pg_type t ON t.oid = type AND typtype <> 'd' JOIN pg_attribute ON attrelid = relation AND attnum = place
   ORDER BY place`;
 
+/** COPY refuses a view and row security, and passes over rules. */
+const TABLE = `
+  SELECT json_build_object(
+    'isForeign', relkind = 'f', 'needsInsert', relhasrules OR row_security_active(c.oid),
+    'selfReferences', ARRAY(
+      SELECT json_build_object('cascades', confdeltype = 'c') FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid))
+  FROM pg_class c WHERE c.oid = format('%I.%I', $1::text, $2::text)::regclass`;
+
 export async function describe(connection: Connection, { schema, name }: TableName): Promise<Table> {
-  const facts = (await connection.query(COLUMNS, [schema, name])).rows.map(([json]) => JSON.parse(json));
+  const ask = async (sql: string) =>
+    (await connection.query(sql, [schema, name])).rows.map(([json]) => JSON.parse(json));
+  const facts = await ask(COLUMNS);
+  const [{ isForeign, needsInsert, selfReferences }] = await ask(TABLE);
   const columns = facts.map(
     ({ name, type, oid, modifier, notNull, generated, fixed, hasDefault, isText, isArray, collates }): Column => ({
       ...(isText ? { kind: 'text' } : columnType(oid, modifier)),
@@ -78,6 +88,8 @@ export async function describe(connection: Connection, { schema, name }: TableNa
     name,
     columns,
     primaryKey: facts.filter(({ inKey }) => inKey).map(({ name }) => name),
-    noRollback: facts[0]?.isForeign ? 'it is a foreign table. Sync it on its own server.' : undefined,
+    selfReferences,
+    needsInsert,
+    noRollback: isForeign ? 'it is a foreign table. Sync it on its own server.' : undefined,
   };
 }

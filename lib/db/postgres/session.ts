@@ -10,6 +10,7 @@ import { csvValue, syntax } from './syntax.js';
 
 const FETCH_LENGTH = 2 ** 20;
 const MOST_FETCHED = 4096;
+const RULES: Record<string, 'unique' | 'reference'> = { 23505: 'unique', 23503: 'reference', 23001: 'reference' };
 
 const copyStreams = async () => (await loadDriver(() => import('pg-copy-streams'), PACKAGES)).default;
 
@@ -33,13 +34,15 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       await connection.use((client) => pipeline(Readable.from(pieces, { highWaterMark: 1 }), client.query(copy)));
       return copy.rowCount;
     },
+    // A cast would cut a value to the type's length. This reads it as COPY does.
     async respell({ type }, cells) {
-      const sql = `SELECT cell::${type} FROM unnest($1::text[]) WITH ORDINALITY AS given (cell, place) ORDER BY place`;
-      return (await connection.query(sql, [cells])).rows.flat();
+      const sql = `SELECT cell FROM ROWS FROM (json_to_recordset($1) AS (cell ${type})) WITH ORDINALITY ORDER BY ordinality`;
+      return (await connection.query(sql, [JSON.stringify(cells.map((cell) => ({ cell })))])).rows.flat();
     },
     advanceSequences: (table, columns) => advanceSequences(connection, table, columns),
     // Data exceptions, broken constraints and views' check options, values too large to index, and triggers.
     isRowFault: (error) => /^(?:2[23]|44|54|P0)\w{3}$/.test(Object(error).code),
+    brokenRule: (error) => RULES[Object(error).code],
     commit: () => connection.commit(),
   };
 }

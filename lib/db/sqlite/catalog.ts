@@ -13,12 +13,12 @@ export interface SqliteTable extends Table {
 }
 
 /** A declared type gives a column its affinity, by SQLite's rules in their order. Then its usual meaning counts. */
-export function columnType(declared: string): ColumnType {
+export function columnType(declared: string, isStrict = true): ColumnType {
   const type = declared.toUpperCase();
   if (type.includes('INT') && !/INTERVAL|POINT/.test(type)) return { kind: 'integer', range: INTEGERS };
   if (/CHAR|CLOB|TEXT/.test(type)) return { kind: 'text' };
   if (/BLOB|BINARY|BYTEA/.test(type)) return { kind: 'binary' };
-  if (type === '' || type === 'ANY') return { kind: 'any', settle: keepNumber };
+  if (type === '' || (type === 'ANY' && isStrict)) return { kind: 'any', settle: keepNumber };
   if (/REAL|FLOA|DOUB/.test(type)) return { kind: 'double', settle: keepNumber };
   if (type.startsWith('BOOL')) return { kind: 'boolean' };
   if (/^(?:DATETIME|TIMESTAMP)/.test(type)) return { kind: 'timestamp' };
@@ -75,20 +75,26 @@ interface Facts {
 
 export async function describe(connection: Connection, { schema, name }: TableName): Promise<SqliteTable> {
   const facts = await connection.all<Facts>('SELECT * FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1', name, schema);
-  const [{ type, wr: hasNoRowId }] = await connection.all<{ type: string; wr: number }>(
-    'SELECT type, wr FROM pragma_table_list WHERE name = ? AND schema = ?',
+  const [{ type, wr: hasNoRowId, strict }] = await connection.all<{ type: string; wr: number; strict: number }>(
+    'SELECT type, wr, strict FROM pragma_table_list WHERE name = ? AND schema = ?',
     name,
     schema,
   );
   const [{ journal_mode: journal }] = await connection.all<{ journal_mode: string }>(
     `PRAGMA ${doubleQuoted(schema)}.journal_mode`,
   );
+  const references = await connection.all<{ on_delete: string }>(
+    'SELECT on_delete FROM pragma_foreign_key_list(?, ?) WHERE "table" = ? COLLATE NOCASE',
+    name,
+    schema,
+    name,
+  );
   const primaryKey = facts.filter(({ pk }) => pk > 0).map(({ name }) => name);
   const columns = facts.map(
     ({ name, type, notnull, dflt_value: usual, pk, hidden }): Column => ({
       name,
       type,
-      ...columnType(type),
+      ...columnType(type, strict === 1),
       // An INTEGER PRIMARY KEY would turn null into a new id.
       notNull: notnull === 1 || (pk === 1 && primaryKey.length === 1 && type.toUpperCase() === 'INTEGER'),
       generated: hidden > 1,
@@ -106,6 +112,7 @@ export async function describe(connection: Connection, { schema, name }: TableNa
     name,
     columns,
     primaryKey,
+    selfReferences: references.map(({ on_delete: rule }) => ({ cascades: rule === 'CASCADE' })),
     rowId: hasNoRowId ? primaryKey : rowId.slice(0, 1),
     noRollback: causes.find(Boolean) || undefined,
   };

@@ -6,12 +6,20 @@ import { insertBatches } from '../lines.js';
 import { hexBytes } from '../values/decode.js';
 import { columnType, describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
+import { keyAligner } from './key-spelling.js';
 import { createSyntax, csvLine } from './syntax.js';
 
 const BATCH_LENGTH = 128 * 1024;
 const CELLS_A_STATEMENT = 512;
 /** Others go as text, which an integer column converts exactly. SQLite's reading of a fraction can be a bit off. */
 const NATIVE_KINDS: ColumnKind[] = ['binary', 'any', 'decimal', 'double'];
+const RULES: Record<string, 'unique' | 'reference'> = {
+  SQLITE_CONSTRAINT_UNIQUE: 'unique',
+  SQLITE_CONSTRAINT_PRIMARYKEY: 'unique',
+  SQLITE_CONSTRAINT_FOREIGNKEY: 'reference',
+  // ON DELETE RESTRICT works as a trigger.
+  SQLITE_CONSTRAINT_TRIGGER: 'reference',
+};
 
 export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
@@ -93,6 +101,8 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       return count;
     },
     isRowFault: (error) => /^SQLITE_(?:CONSTRAINT|MISMATCH|TOOBIG)/.test(Object(error).code),
+    brokenRule: (error) => RULES[Object(error).code],
+    keyAligner: (table, keys) => keyAligner(connection, table, keys),
     commit: async () => void (await run('COMMIT')),
   };
 }

@@ -31,6 +31,11 @@ const FITS: Record<ColumnKind, Fit> = {
 /** The kinds in which "" is a value of its own. In any other it is null. */
 const HOLD_EMPTY = new Set<ColumnKind>(['text', 'padded', 'binary', 'json', 'any']);
 
+/** Whether an empty cell of a text file is written as "", since the column cannot be null. */
+export function takesOnlyEmpty({ kind, notNull }: Column): boolean {
+  return notNull === true && (kind === 'text' || kind === 'padded' || kind === 'binary');
+}
+
 /**
  * Returns what spells a value for a column, and throws a Misfit if the column cannot hold it exactly.
  * Equal values get the same spelling, but for JSON, which is written as it came.
@@ -46,8 +51,7 @@ export function fitter(column: Column, reading: Reading, round: boolean): (value
     const isEmpty = value === '' || (reading.trim && !isText && typeof value === 'string' && value.trim() === '');
     if (value === null || value === undefined || (isEmpty && emptyIsNull) || isNull) {
       if (!notNull) return null;
-      // A text file has one spelling for null and "", and this column takes only the second.
-      if (!(reading.emptyIsNull && (isText || kind === 'binary'))) throw new Misfit('it is NOT NULL');
+      if (!(reading.emptyIsNull && takesOnlyEmpty(column))) throw new Misfit('it is NOT NULL');
       return spell('', column, reading, round);
     }
     const text = spell(value, column, reading, round);

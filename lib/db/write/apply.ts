@@ -1,85 +1,74 @@
 import { RowdiffError } from '../../errors.js';
 import { describeKey } from '../../keys/key.js';
-import { toText } from '../../values/json.js';
-import type { Column } from '../column.js';
-import { STAGE } from '../dialect.js';
 import { driverMessage } from '../failures.js';
 import { tablePlace } from '../find-table.js';
 import { decodeCells } from '../lines.js';
+import { cascades, openWrite } from './batch-write.js';
 import type { ChangeSet } from './change-set.js';
-import { type Fault, type Write, WrongCount, writeOrBlame } from './culprit.js';
-import type { WriteType } from './options.js';
-import { Statements } from './statements.js';
+import { type Fault, type Lines, WrongCount, writeOrBlame } from './culprit.js';
+import { WRITE_TYPES, type WriteType } from './options.js';
+import { foreseeOutside } from './slice.js';
 import type { Target } from './target.js';
 
 const VERBS = { removed: 'deleted', changed: 'updated', added: 'inserted' };
 
-/** Deletes, updates and inserts, in that order so that a unique value can pass to another row. Then commits. */
-export async function applyChanges(target: Target, changes: ChangeSet): Promise<void> {
-  const { session, mapping, settings } = target;
-  if (settings.dryRun) return;
-  for (const type of ['removed', 'changed', 'added'] as const) {
-    const { spool, constants } = changes.batches[type];
-    if (spool.count === 0) continue;
-    const columns = [...mapping.keys, ...(type === 'removed' ? [] : mapping.values), ...constants].map(
-      ({ column }) => column,
+/** A row that is put off costs several statements, so the search for an order has a limit. */
+const MOST_PUT_OFF = 5000;
+
+/** Writes the changes, and commits. `hasStoredKeys` says that the keys of old rows are spelled as the table has them. */
+export async function applyChanges(target: Target, changes: ChangeSet, hasStoredKeys: boolean): Promise<void> {
+  const { session, settings, table, mapping } = target;
+  if (settings.dryRun) return foreseeOutside(target, changes);
+  const { added, removed } = changes.stats;
+  const expected = removed > 0 && cascades(target) ? (await target.count('1 = 1')) + added - removed : undefined;
+  await writeInOrder(target, changes, (type) => !hasStoredKeys || (type === 'added' && mapping.mark !== undefined));
+  const left = expected === undefined ? expected : await target.count('1 = 1');
+  if (left !== expected) {
+    throw new RowdiffError(
+      'CHANGE_CONFLICT',
+      `the table would be left with ${left} rows, not ${expected}: a row to delete is not there, or ON DELETE CASCADE ` +
+        'takes along one that is to stay. The table is as it was. Keep the rows that others refer to.',
+      { file: tablePlace(settings.table) },
     );
-    const isPlainInsert =
-      type === 'added' && !mapping.mark && settings.where === undefined && !columns.some(({ generated }) => generated);
-    const stage = isPlainInsert ? undefined : await target.createStage(STAGE, columns, mapping.keys.length);
-    const write: Write = async (pieces, count) => {
-      if (stage) await session.run(`DELETE FROM ${stage.name}`);
-      let matched = await session.load(stage?.name ?? target.name, stage?.columns ?? columns, pieces);
-      if (stage) {
-        const analyze = session.syntax.analyzeStage?.(
-          stage.name,
-          stage.columns.slice(0, mapping.keys.length).map(({ name }) => name),
-        );
-        if (analyze) await session.run(analyze);
-        matched = await writeStaged(target, changes, type, new Statements(target, stage, columns));
-      }
-      if (matched !== count) throw new WrongCount(matched);
-    };
-    const fault = await writeOrBlame(session, spool, write);
-    if (fault) throw describeFault(target, changes, type, fault);
-    await stage?.drop();
-    if (type === 'added') await session.advanceSequences?.(target.table, columns);
   }
+  if (added > 0) await session.advanceSequences?.(table, changes.columnsOf('added'));
   await target.commit();
 }
 
-/** Returns the number of rows that were matched. */
-async function writeStaged(
-  target: Target,
-  changes: ChangeSet,
-  type: WriteType,
-  statements: Statements,
-): Promise<number> {
-  const { session, mapping, settings } = target;
-  const differs = ({ name }: Column) => Object.hasOwn(changes.stats.columns, name);
-  let matched = 0;
-  for (const nulls of changes.batches[type].nullPatterns) {
-    if (type === 'removed') {
-      matched += await session.run(mapping.mark ? statements.update(nulls, differs) : statements.delete(nulls));
-      continue;
+/**
+ * Deletes come first, so that a unique value can pass to another row, but last where rows may refer to the deleted
+ * ones. A row that a constraint refuses for the sake of another is put off, and tried again while any get through.
+ */
+async function writeInOrder(target: Target, changes: ChangeSet, aligns: (type: WriteType) => boolean): Promise<void> {
+  const isLinked = target.table.selfReferences.length > 0;
+  const types = isLinked ? WRITE_TYPES : WRITE_TYPES.toReversed();
+  const work = types.map((type): [WriteType, Lines] => [type, changes.batches[type].spool]);
+  let patience = MOST_PUT_OFF;
+  const countOf = () => work.reduce((sum, [, { count }]) => sum + count, 0);
+  for (let before = countOf(); before > 0; before = countOf()) {
+    const waiting: (Required<Fault> & { type: WriteType })[] = [];
+    for (const [at, [type, lines]] of work.entries()) {
+      // A cascade would take rows that have yet to move, so it waits while the others get on.
+      const isEarly =
+        type === 'removed' && cascades(target) && waiting.length > 0 && waiting.length + lines.count < before;
+      if (lines.count === 0 || isEarly) continue;
+      const { write, stage } = await openWrite(target, changes, type, aligns(type));
+      const again: string[] = [];
+      const fault = await writeOrBlame(target.session, lines, write, (refused) => {
+        const rule = target.session.brokenRule(refused.error);
+        const mayPass = isLinked ? rule !== undefined : rule === 'unique' && (type === 'changed' || waiting.length > 0);
+        if (!mayPass || patience-- === 0) return false;
+        waiting.push({ ...refused, type });
+        // Backwards, as each row of a chain waits for a later one.
+        again.unshift(`${refused.line}\n`);
+        return true;
+      });
+      if (fault) throw describeFault(target, changes, type, fault);
+      await stage?.drop();
+      work[at] = [type, { count: again.length, pieces: () => [again.join('')] }];
     }
-    matched += await session.run(type === 'added' ? statements.insert(nulls) : statements.update(nulls, differs));
-    if (type === 'added' && mapping.mark) matched += await session.run(statements.revive(nulls, mapping.mark));
-    if (settings.where !== undefined) await refuseOutside(target, changes, statements.findOutside(nulls));
+    if (countOf() === before) throw describeFault(target, changes, waiting[0].type, waiting[0]);
   }
-  return matched;
-}
-
-async function refuseOutside({ session, settings }: Target, changes: ChangeSet, sql: string): Promise<void> {
-  const { next } = await session.select(sql);
-  const [key] = (await next()) ?? [];
-  if (!key) return;
-  throw new RowdiffError(
-    'OUTSIDE_SLICE',
-    `the row ${describeKey(changes.keyOf(key.map((value) => (value === null ? null : toText(value)))))} is outside the slice that "where" names. ` +
-      'The table is as it was. Take the row out of the source, or widen "where" (--where).',
-    { file: tablePlace(settings.table) },
-  );
 }
 
 function describeFault(

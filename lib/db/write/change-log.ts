@@ -9,6 +9,7 @@ import { type Fields, getField, NameCache, setField } from '../../values/fields.
 import type { FlatChange } from '../../values/read-change.js';
 import type { Reading, Spelling } from '../../values/reading.js';
 import { linesOf, Spool } from '../spool.js';
+import { takesOnlyEmpty } from '../values/fit.js';
 import { applyChanges } from './apply.js';
 import { ChangeSet, type SyncStats } from './change-set.js';
 import { rowFitter } from './fitting.js';
@@ -37,6 +38,8 @@ export class ChangeLog {
   readonly #deleted = new Set<string>();
   readonly #evidence = new Map<string, Evidence>();
   #eventKey: string[] | undefined;
+  /** Whether the rows to write hold nothing but text and nulls, as those of a text file do. */
+  #isText = true;
 
   constructor(settings: WriteSettings, stats: SyncStats, scope: Scope) {
     this.#settings = settings;
@@ -65,6 +68,8 @@ export class ChangeLog {
     // A member that the new row lacks has become null.
     for (const name of entry.columns ?? []) this.#written.add(name);
     if (this.#spool.count < SAMPLE_ROWS) this.#survey(entry.row);
+    if (type !== 'removed')
+      this.#isText &&= Object.values(entry.row).every((value) => value === null || typeof value === 'string');
     this.#spool.add(pack(entry));
   }
 
@@ -96,13 +101,18 @@ export class ChangeLog {
       const fitRow = rowFitter(mapping, readingOf, settings.round);
       const fitKey = rowFitter({ ...mapping, values: [] }, readingOf, settings.round);
       const keyOf = this.#keyReader(target);
+      // A text file has one spelling for null and "", and these columns take only the second.
+      const neverNull = [...mapping.keys, ...mapping.values].filter(
+        ({ column }) => this.#isText && takesOnlyEmpty(column),
+      );
       for (const piece of this.#spool.pieces()) {
         await scope.breathe();
         for (const text of linesOf(piece)) {
           const { type, line, row, key: oldKey, columns } = unpack(text) as unknown as Entry;
           try {
-            const cells =
-              type === 'removed' ? fitKey(keyOf(row)) : fitRow(oldKey ? { ...row, ...keyOf(row, oldKey) } : row);
+            const given = type === 'removed' ? keyOf(row) : oldKey ? { ...row, ...keyOf(row, oldKey) } : row;
+            for (const { source } of neverNull) if (getField(given, source) === null) setField(given, source, '');
+            const cells = type === 'removed' ? fitKey(given) : fitRow(given);
             changes.add(
               type,
               cells,
@@ -113,8 +123,8 @@ export class ChangeLog {
           }
         }
       }
-      if (settings.maxDeletes) changes.checkDeletes(settings.maxDeletes, await target.countLive());
-      await applyChanges(target, changes);
+      if (settings.maxDeletes) changes.checkDeletes(settings.maxDeletes, await target.count(target.isLive));
+      await applyChanges(target, changes, false);
     });
   }
 

@@ -1,7 +1,7 @@
 import { RowdiffError } from '../../errors.js';
 import type { Scope } from '../../scope.js';
 import { type Fields, getField, setField } from '../../values/fields.js';
-import type { Cell } from '../column.js';
+import type { Cell, Column } from '../column.js';
 import { tablePlace } from '../find-table.js';
 import { encodeLine } from '../lines.js';
 import { Spool } from '../spool.js';
@@ -84,7 +84,8 @@ export class ChangeSet {
     if (stats.plan) {
       if (stats[type] <= PLANNED_OF_EACH)
         stats.plan.push({ type, key: this.keyOf(cells), ...(details && { columns: details() }) });
-      return;
+      // A dry run needs its rows only to see that they are in the slice.
+      if (this.#settings.where === undefined) return;
     }
     const { spool, constants, nullPatterns } = this.batches[type];
     const width = this.#noNulls.length;
@@ -100,6 +101,14 @@ export class ChangeSet {
     );
     for (const { cell } of constants) cells.push(cell);
     spool.add(encodeLine(cells));
+  }
+
+  /** The table's column for each cell of a line. */
+  columnsOf(type: WriteType): Column[] {
+    const { keys, values } = this.#mapping;
+    return [...keys, ...(type === 'removed' ? [] : values), ...this.batches[type].constants].map(
+      ({ column }) => column,
+    );
   }
 
   keyOf(cells: readonly Cell[]): Fields {

@@ -1,5 +1,5 @@
 import type { Session } from '../dialect.js';
-import { linesOf, type Spool } from '../spool.js';
+import { linesOf } from '../spool.js';
 
 /** A statement matched more or fewer rows than it was given. */
 export class WrongCount extends Error {
@@ -10,6 +10,11 @@ export class WrongCount extends Error {
 
 export type Write = (pieces: Iterable<string>, count: number) => Promise<void>;
 
+export interface Lines {
+  count: number;
+  pieces(): Iterable<string>;
+}
+
 export interface Fault {
   error: unknown;
   /** The line of the row at fault, where one alone shows it. */
@@ -19,8 +24,14 @@ export interface Fault {
 /**
  * Writes all the rows at once. A database does not say which row it refused, so after a refusal they are written
  * again in smaller and smaller parts. If a fault comes back, the transaction must be rolled back.
+ * `putOff` may take a row that is refused, to write it later. The others are then written without it.
  */
-export async function writeOrBlame(session: Session, spool: Spool, write: Write): Promise<Fault | undefined> {
+export async function writeOrBlame(
+  session: Session,
+  spool: Lines,
+  write: Write,
+  putOff: (fault: Required<Fault>) => boolean,
+): Promise<Fault | undefined> {
   /** Keeps the rows if they can be written. */
   async function attempt(pieces: Iterable<string>, count: number): Promise<Fault | undefined> {
     let fault: Fault | undefined;
@@ -38,17 +49,22 @@ export async function writeOrBlame(session: Session, spool: Spool, write: Write)
 
   async function search(lines: string[]): Promise<Fault | undefined> {
     const fault = await attempt([`${lines.join('\n')}\n`], lines.length);
-    if (!fault || lines.length === 1) return fault && { ...fault, line: lines[0] };
+    if (!fault) return undefined;
+    if (lines.length === 1) {
+      const single = { ...fault, line: lines[0] };
+      return mayPutOff && putOff(single) ? undefined : single;
+    }
     const half = lines.length >> 1;
     return (await search(lines.slice(0, half))) ?? search(lines.slice(half));
   }
 
   const whole = await attempt(spool.pieces(), spool.count);
   if (!whole) return undefined;
+  const mayPutOff = session.brokenRule(whole.error) !== undefined;
   for (const piece of spool.pieces()) {
     const fault = await search(linesOf(piece));
     // A row may fail only for want of a later one that it refers to, which shows as another error.
-    if (fault) return Object(fault.error).code === Object(whole.error).code ? fault : whole;
+    if (fault) return mayPutOff || Object(fault.error).code === Object(whole.error).code ? fault : whole;
   }
-  return whole;
+  return mayPutOff ? undefined : whole;
 }

@@ -1,6 +1,7 @@
 import { type Column, holdsInstants } from '../column.js';
+import type { Stage } from '../dialect.js';
 import type { Constant } from './mapping.js';
-import type { Stage, Target } from './target.js';
+import type { Target } from './target.js';
 
 type Assignment = [column: string, value: string];
 

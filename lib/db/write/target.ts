@@ -2,19 +2,12 @@ import { badOption, locate, quote, RowdiffError } from '../../errors.js';
 import { Scope } from '../../scope.js';
 import { type Column, holdsInstants, type Table } from '../column.js';
 import { connect } from '../connect.js';
-import { MARK_STAGE, qualified, type Session } from '../dialect.js';
+import { MARK_STAGE, qualified, type Session, type Stage } from '../dialect.js';
 import { databaseFailure } from '../failures.js';
 import { findTable, tablePlace } from '../find-table.js';
 import { encodeLine } from '../lines.js';
 import { type Constant, type Mapping, mapColumns } from './mapping.js';
 import type { WriteSettings } from './options.js';
-
-/** A temporary table, whose columns have the types of some of the target's. */
-export interface Stage {
-  name: string;
-  columns: Column[];
-  drop(): Promise<unknown>;
-}
 
 /** A table that is being written, inside its transaction. */
 export class Target {
@@ -45,7 +38,7 @@ export class Target {
     work: (target: Target, scope: Scope) => Promise<void>,
   ): Promise<void> {
     const file = tablePlace(settings.table);
-    const scope = new Scope();
+    const scope = new Scope(outer.meter);
     outer.defer(() => scope.close());
     try {
       const session = await connect(settings.target, scope, 'write').catch((cause) => {
@@ -83,8 +76,9 @@ export class Target {
     return { name, columns, drop: () => session.run(syntax.dropStage(name)) };
   }
 
-  async countLive(): Promise<number> {
-    const { next } = await this.session.select(`SELECT COUNT(*) FROM ${this.name} WHERE ${this.isLive}`);
+  /** The number of rows that meet an SQL condition. */
+  async count(condition: string): Promise<number> {
+    const { next } = await this.session.select(`SELECT COUNT(*) FROM ${this.name} WHERE ${condition}`);
     const rows = await next();
     await next();
     return Number(rows?.[0][0]);

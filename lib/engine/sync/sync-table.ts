@@ -51,7 +51,7 @@ export async function syncTable(
     }
     changes.checkDeletes(write.maxDeletes ?? USUAL_LIMIT, pairing.tableRows());
     outer.meter.begin('writing');
-    await applyChanges(target, changes);
+    await applyChanges(target, changes, true);
   });
 }
 

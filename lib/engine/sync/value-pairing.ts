@@ -1,11 +1,12 @@
 // The general way: each value of both sides is given the one spelling that it has in its column, and compared as text.
 import type { Cell, Column } from '../../db/column.js';
+import { driverMessage } from '../../db/failures.js';
 import { tablePlace } from '../../db/find-table.js';
 import { speller } from '../../db/values/fit.js';
 import { rowFitter } from '../../db/write/fitting.js';
 import type { Field } from '../../db/write/mapping.js';
 import { type Target, unwritten } from '../../db/write/target.js';
-import { locate, type Place } from '../../errors.js';
+import { locate, type Place, quote, RowdiffError } from '../../errors.js';
 import type { ObjectInput } from '../../formats/input.js';
 import { objectReader } from '../../formats/objects.js';
 import { compileBuilder } from '../../values/compile.js';
@@ -105,7 +106,11 @@ export async function valuePairing(
           column,
           rows.map((row) => row[index]),
         )
-        .catch(fail);
+        .catch((cause) => {
+          if (!session.isRowFault(cause)) return fail(cause);
+          const problem = `the column ${quote(column.name)} (${column.type}) cannot hold a value: ${driverMessage(cause)}.`;
+          throw new RowdiffError('BAD_VALUE', `${problem} Correct the source.`, source.place, { cause });
+        });
     return column.kind === 'json' && index < keyCount ? rows.map((row) => spellers[index](row[index])) : undefined;
   }
 
