@@ -48,6 +48,8 @@ export interface Session {
    * columns, the spelling that they have in the table.
    */
   keyAligner?(table: string, keys: readonly Column[]): ((stage: Stage) => Promise<unknown>) | undefined;
+  /** Says that the key may have no index, so that no join is to look rows up one by one. */
+  avoidLookups?(): Promise<unknown>;
   /** Keeps the ids that the database makes later clear of those that were inserted into these columns. */
   advanceSequences?(table: Table, columns: readonly Column[]): Promise<void>;
   /** Whether the error is about some row's values, and leaves the transaction able to go back to a savepoint. */
@@ -83,6 +85,8 @@ export interface Syntax {
   dropStage(stage: string): string;
   /** True only for the very same text, whatever the collation. */
   sameText(left: string, right: string): string;
+  /** A condition for the stage's rows that match no row of the table, where NOT EXISTS will not do. */
+  unmatched?(join: Join): string;
   delete(join: Join, table: Table): string;
   update(join: Join, assignments: readonly (readonly [column: string, value: string])[]): string;
   /** What comes before the SELECT or VALUES. */

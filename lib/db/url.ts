@@ -11,12 +11,13 @@ const SCHEMES = new Map<string, DialectName>([
   ['mysql', 'mysql'],
   ['mariadb', 'mysql'],
 ]);
+const URL_LIKE = /^(?:sqlite:|[\s"']*(?:(?!file:)[a-z][\w+:]+:\/\/|(?:postgres(?:ql)?|mysql|mariadb):.*@))/i;
 const USUAL_URLS = 'postgres://USER@HOST/DATABASE, mysql://USER@HOST/DATABASE or sqlite:FILE';
 
 /** True for a driver's object, and for any URL but a file's, so that a mistyped one is never printed as a path, with its password. */
 export function isDatabase(given: unknown): boolean {
   const isUrl = typeof given === 'string' || given instanceof URL;
-  return isUrl ? /^(?:sqlite:|(?!file:)[a-z][\w+:]+:\/\/)/i.test(String(given)) : dialectOfObject(given) !== undefined;
+  return isUrl ? URL_LIKE.test(String(given)) : dialectOfObject(given) !== undefined;
 }
 
 /** The file that an `sqlite:` URL names. */
@@ -44,7 +45,7 @@ function dialectOfUrl(url: string): DialectName {
   const dialect = SCHEMES.get(scheme?.toLowerCase() ?? '');
   if (!dialect) {
     throw badOption(
-      `a database URL cannot ${scheme ? `begin with ${quote(scheme)}` : 'be a bare name'}. Use ${USUAL_URLS}.`,
+      `a database URL cannot ${scheme ? `begin with ${quote(scheme)}` : 'lack its scheme and ://'}. Use ${USUAL_URLS}.`,
     );
   }
   // After an unescaped / ? or #, the rest of a password would pass for a host or a database, and be printed as one.

@@ -11,14 +11,21 @@ test('sync reports the bytes that it has compared, and then that it writes', asy
   db.client.function('stall', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250));
   const seen = [];
   async function* source() {
-    yield 'id\n';
+    yield 'id,pad\n';
     const deadline = Date.now() + 10_000;
     for (let id = 1; !seen.some(({ bytes }) => bytes > 0) && Date.now() < deadline; ) {
-      yield Array.from({ length: 2000 }, () => `${id++}\n`).join('');
+      yield Array.from({ length: 2000 }, () => `${id++},${'x'.repeat(200)}\n`).join('');
       await new Promise((resolve) => setTimeout(resolve, 5));
     }
   }
-  await sync({ source: source(), format: 'csv', target: db.client, table: 't', onProgress: (now) => seen.push(now) });
+  await sync({
+    source: source(),
+    format: 'csv',
+    target: db.client,
+    table: 't',
+    ignore: ['pad'],
+    onProgress: (now) => seen.push(now),
+  });
   expect(seen.find(({ bytes }) => bytes > 0)).toMatchObject({ phase: 'reading' });
   expect(seen.at(-1).phase).toBe('writing');
 });

@@ -39,6 +39,8 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       const sql = `SELECT cell FROM ROWS FROM (json_to_recordset($1) AS (cell ${type})) WITH ORDINALITY ORDER BY ordinality`;
       return (await connection.query(sql, [JSON.stringify(cells.map((cell) => ({ cell })))])).rows.flat();
     },
+    // With no statistics, or old ones, it would scan the table once for each row.
+    avoidLookups: () => run('SET LOCAL enable_nestloop = off'),
     advanceSequences: (table, columns) => advanceSequences(connection, table, columns),
     // Data exceptions, broken constraints and views' check options, values too large to index, and triggers.
     isRowFault: (error) => /^(?:2[23]|44|54|P0)\w{3}$/.test(Object(error).code),

@@ -15,13 +15,14 @@ const VERBS = { removed: 'deleted', changed: 'updated', added: 'inserted' };
 /** A row that is put off costs several statements, so the search for an order has a limit. */
 const MOST_PUT_OFF = 5000;
 
-/** Writes the changes, and commits. `hasStoredKeys` says that the keys of old rows are spelled as the table has them. */
+/** Writes the changes, and commits. `hasStoredKeys` says that keys are distinct, and those of old rows spelled as in the table. */
 export async function applyChanges(target: Target, changes: ChangeSet, hasStoredKeys: boolean): Promise<void> {
-  const { session, settings, table, mapping } = target;
+  const { session, settings, table } = target;
   if (settings.dryRun) return foreseeOutside(target, changes);
+  if (!target.hasUniqueKey) await session.avoidLookups?.();
   const { added, removed } = changes.stats;
   const expected = removed > 0 && cascades(target) ? (await target.count('1 = 1')) + added - removed : undefined;
-  await writeInOrder(target, changes, (type) => !hasStoredKeys || (type === 'added' && mapping.mark !== undefined));
+  await writeInOrder(target, changes, hasStoredKeys);
   const left = expected === undefined ? expected : await target.count('1 = 1');
   if (left !== expected) {
     throw new RowdiffError(
@@ -39,7 +40,7 @@ export async function applyChanges(target: Target, changes: ChangeSet, hasStored
  * Deletes come first, so that a unique value can pass to another row, but last where rows may refer to the deleted
  * ones. A row that a constraint refuses for the sake of another is put off, and tried again while any get through.
  */
-async function writeInOrder(target: Target, changes: ChangeSet, aligns: (type: WriteType) => boolean): Promise<void> {
+async function writeInOrder(target: Target, changes: ChangeSet, hasStoredKeys: boolean): Promise<void> {
   const isLinked = target.table.selfReferences.length > 0;
   const types = isLinked ? WRITE_TYPES : WRITE_TYPES.toReversed();
   const work = types.map((type): [WriteType, Lines] => [type, changes.batches[type].spool]);
@@ -52,9 +53,10 @@ async function writeInOrder(target: Target, changes: ChangeSet, aligns: (type: W
       const isEarly =
         type === 'removed' && cascades(target) && waiting.length > 0 && waiting.length + lines.count < before;
       if (lines.count === 0 || isEarly) continue;
-      const { write, stage } = await openWrite(target, changes, type, aligns(type));
+      const aligns = !hasStoredKeys || (type === 'added' && target.mapping.mark !== undefined);
+      const { write, stage } = await openWrite(target, changes, type, aligns);
       const again: string[] = [];
-      const fault = await writeOrBlame(target.session, lines, write, (refused) => {
+      const putOff = (refused: Required<Fault>) => {
         const rule = target.session.brokenRule(refused.error);
         const mayPass = isLinked ? rule !== undefined : rule === 'unique' && (type === 'changed' || waiting.length > 0);
         if (!mayPass || patience-- === 0) return false;
@@ -62,7 +64,9 @@ async function writeInOrder(target: Target, changes: ChangeSet, aligns: (type: W
         // Backwards, as each row of a chain waits for a later one.
         again.unshift(`${refused.line}\n`);
         return true;
-      });
+      };
+      const keyWidth = hasStoredKeys ? undefined : target.mapping.keys.length;
+      const fault = await writeOrBlame(target.session, lines, write, { putOff, keyWidth });
       if (fault) throw describeFault(target, changes, type, fault);
       await stage?.drop();
       work[at] = [type, { count: again.length, pieces: () => [again.join('')] }];

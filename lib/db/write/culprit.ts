@@ -15,6 +15,13 @@ export interface Lines {
   pieces(): Iterable<string>;
 }
 
+export interface Leniency {
+  /** May take a row that a constraint has refused, to write it later. The others are then written without it. */
+  putOff(fault: Required<Fault>): boolean;
+  /** The number of cells in a key, if one may come twice. Written in parts, that would not show in the count. */
+  keyWidth?: number;
+}
+
 export interface Fault {
   error: unknown;
   /** The line of the row at fault, where one alone shows it. */
@@ -24,13 +31,12 @@ export interface Fault {
 /**
  * Writes all the rows at once. A database does not say which row it refused, so after a refusal they are written
  * again in smaller and smaller parts. If a fault comes back, the transaction must be rolled back.
- * `putOff` may take a row that is refused, to write it later. The others are then written without it.
  */
 export async function writeOrBlame(
   session: Session,
   spool: Lines,
   write: Write,
-  putOff: (fault: Required<Fault>) => boolean,
+  { putOff, keyWidth }: Leniency,
 ): Promise<Fault | undefined> {
   /** Keeps the rows if they can be written. */
   async function attempt(pieces: Iterable<string>, count: number): Promise<Fault | undefined> {
@@ -66,5 +72,12 @@ export async function writeOrBlame(
     // A row may fail only for want of a later one that it refers to, which shows as another error.
     if (fault) return mayPutOff || Object(fault.error).code === Object(whole.error).code ? fault : whole;
   }
-  return mayPutOff ? undefined : whole;
+  if (!mayPutOff) return whole;
+  return keyWidth && repeatsKey(spool, keyWidth) ? { error: new WrongCount(0) } : undefined;
+}
+
+function repeatsKey(lines: Lines, width: number): boolean {
+  const keys = new Set<string>();
+  for (const piece of lines.pieces()) for (const line of linesOf(piece)) keys.add(line.split('\t', width).join('\t'));
+  return keys.size < lines.count;
 }

@@ -43,19 +43,16 @@ export class Statements {
 
   /** Inserts the rows whose keys are not there. */
   insert(nulls: string): string {
-    const { session, name, mapping, table, inSlice } = this.#target;
+    const { session, name, mapping, hasUniqueKey, inSlice } = this.#target;
     const pairs = this.#columns.flatMap((column, index) => (column.generated ? [] : [this.#assignment(index)]));
     const live = mapping.mark && opposite(mapping.mark);
     if (mapping.mark && live) pairs.push([session.syntax.name(mapping.mark.column.name), live]);
     // A key that is taken outside the slice is better reported as that than as a broken constraint.
-    const isUnique =
-      table.primaryKey.length > 0 &&
-      table.primaryKey.every((part) => mapping.keys.some(({ column }) => column.name === part));
     const insert = session.syntax.insertInto(
       name,
       pairs.map(([column]) => column),
     );
-    return `${insert} SELECT ${pairs.map(([, value]) => value).join(', ')} ${this.#unmatched(nulls, isUnique ? '1 = 1' : inSlice)}`;
+    return `${insert} SELECT ${pairs.map(([, value]) => value).join(', ')} ${this.#unmatched(nulls, hasUniqueKey ? '1 = 1' : inSlice)}`;
   }
 
   /** Selects the key of a row that is not in the slice. */
@@ -68,8 +65,11 @@ export class Statements {
     const pattern = [...nulls].map(
       (isNull, part) => `${this.#stage.columns[part].name} IS ${isNull === '1' ? '' : 'NOT '}NULL`,
     );
-    const matches = `SELECT 1 FROM ${this.#target.name} WHERE ${this.#join(nulls, condition).condition}`;
-    return `FROM ${this.#stage.name} WHERE ${pattern.join(' AND ')} AND NOT EXISTS (${matches})`;
+    const join = this.#join(nulls, condition);
+    const unmatched =
+      this.#target.session.syntax.unmatched?.(join) ??
+      `NOT EXISTS (SELECT 1 FROM ${join.table} WHERE ${join.condition})`;
+    return `FROM ${join.stage} WHERE ${pattern.join(' AND ')} AND ${unmatched}`;
   }
 
   #join(nulls: string, condition: string) {

@@ -13,6 +13,8 @@ import type { WriteSettings } from './options.js';
 export class Target {
   /** The table as SQL. */
   readonly name: string;
+  /** Whether the key holds the whole primary key. */
+  readonly hasUniqueKey: boolean;
   /** SQL conditions: for the rows in the slice, for those marked as deleted, and for the rows in the slice that are not. */
   readonly inSlice: string;
   isMarked = '1 = 0';
@@ -26,6 +28,9 @@ export class Target {
     readonly settings: WriteSettings,
   ) {
     this.name = qualified(session.syntax, table);
+    const { primaryKey } = table;
+    this.hasUniqueKey =
+      primaryKey.length > 0 && primaryKey.every((part) => mapping.keys.some(({ column }) => column.name === part));
     // The line break ends any comment.
     this.inSlice = this.isLive = settings.where === undefined ? '1 = 1' : `(${settings.where}\n)`;
   }
