@@ -1,5 +1,5 @@
 import type { Session } from '../dialect.js';
-import { linesOf, type Spool } from '../spool.js';
+import { linesOf } from '../spool.js';
 
 /** A statement matched more or fewer rows than it was given. */
 export class WrongCount extends Error {
@@ -9,6 +9,18 @@ export class WrongCount extends Error {
 }
 
 export type Write = (pieces: Iterable<string>, count: number) => Promise<void>;
+
+export interface Lines {
+  count: number;
+  pieces(): Iterable<string>;
+}
+
+export interface Leniency {
+  /** May take a row that a constraint has refused, to write it later. The others are then written without it. */
+  putOff(fault: Required<Fault>): boolean;
+  /** The number of cells in a key, if one may come twice. Written in parts, that would not show in the count. */
+  keyWidth?: number;
+}
 
 export interface Fault {
   error: unknown;
@@ -20,7 +32,12 @@ export interface Fault {
  * Writes all the rows at once. A database does not say which row it refused, so after a refusal they are written
  * again in smaller and smaller parts. If a fault comes back, the transaction must be rolled back.
  */
-export async function writeOrBlame(session: Session, spool: Spool, write: Write): Promise<Fault | undefined> {
+export async function writeOrBlame(
+  session: Session,
+  spool: Lines,
+  write: Write,
+  { putOff, keyWidth }: Leniency,
+): Promise<Fault | undefined> {
   /** Keeps the rows if they can be written. */
   async function attempt(pieces: Iterable<string>, count: number): Promise<Fault | undefined> {
     let fault: Fault | undefined;
@@ -38,17 +55,29 @@ export async function writeOrBlame(session: Session, spool: Spool, write: Write)
 
   async function search(lines: string[]): Promise<Fault | undefined> {
     const fault = await attempt([`${lines.join('\n')}\n`], lines.length);
-    if (!fault || lines.length === 1) return fault && { ...fault, line: lines[0] };
+    if (!fault) return undefined;
+    if (lines.length === 1) {
+      const single = { ...fault, line: lines[0] };
+      return mayPutOff && putOff(single) ? undefined : single;
+    }
     const half = lines.length >> 1;
     return (await search(lines.slice(0, half))) ?? search(lines.slice(half));
   }
 
   const whole = await attempt(spool.pieces(), spool.count);
   if (!whole) return undefined;
+  const mayPutOff = session.brokenRule(whole.error) !== undefined;
   for (const piece of spool.pieces()) {
     const fault = await search(linesOf(piece));
     // A row may fail only for want of a later one that it refers to, which shows as another error.
-    if (fault) return Object(fault.error).code === Object(whole.error).code ? fault : whole;
+    if (fault) return mayPutOff || Object(fault.error).code === Object(whole.error).code ? fault : whole;
   }
-  return whole;
+  if (!mayPutOff) return whole;
+  return keyWidth && repeatsKey(spool, keyWidth) ? { error: new WrongCount(0) } : undefined;
+}
+
+function repeatsKey(lines: Lines, width: number): boolean {
+  const keys = new Set<string>();
+  for (const piece of lines.pieces()) for (const line of linesOf(piece)) keys.add(line.split('\t', width).join('\t'));
+  return keys.size < lines.count;
 }

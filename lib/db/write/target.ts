@@ -2,24 +2,19 @@ import { badOption, locate, quote, RowdiffError } from '../../errors.js';
 import { Scope } from '../../scope.js';
 import { type Column, holdsInstants, type Table } from '../column.js';
 import { connect } from '../connect.js';
-import { MARK_STAGE, qualified, type Session } from '../dialect.js';
+import { MARK_STAGE, qualified, type Session, type Stage } from '../dialect.js';
 import { databaseFailure } from '../failures.js';
 import { findTable, tablePlace } from '../find-table.js';
 import { encodeLine } from '../lines.js';
 import { type Constant, type Mapping, mapColumns } from './mapping.js';
 import type { WriteSettings } from './options.js';
 
-/** A temporary table, whose columns have the types of some of the target's. */
-export interface Stage {
-  name: string;
-  columns: Column[];
-  drop(): Promise<unknown>;
-}
-
 /** A table that is being written, inside its transaction. */
 export class Target {
   /** The table as SQL. */
   readonly name: string;
+  /** Whether the key holds the whole primary key. */
+  readonly hasUniqueKey: boolean;
   /** SQL conditions: for the rows in the slice, for those marked as deleted, and for the rows in the slice that are not. */
   readonly inSlice: string;
   isMarked = '1 = 0';
@@ -33,6 +28,9 @@ export class Target {
     readonly settings: WriteSettings,
   ) {
     this.name = qualified(session.syntax, table);
+    const { primaryKey } = table;
+    this.hasUniqueKey =
+      primaryKey.length > 0 && primaryKey.every((part) => mapping.keys.some(({ column }) => column.name === part));
     // The line break ends any comment.
     this.inSlice = this.isLive = settings.where === undefined ? '1 = 1' : `(${settings.where}\n)`;
   }
@@ -45,7 +43,7 @@ export class Target {
     work: (target: Target, scope: Scope) => Promise<void>,
   ): Promise<void> {
     const file = tablePlace(settings.table);
-    const scope = new Scope();
+    const scope = new Scope(outer.meter);
     outer.defer(() => scope.close());
     try {
       const session = await connect(settings.target, scope, 'write').catch((cause) => {
@@ -83,8 +81,9 @@ export class Target {
     return { name, columns, drop: () => session.run(syntax.dropStage(name)) };
   }
 
-  async countLive(): Promise<number> {
-    const { next } = await this.session.select(`SELECT COUNT(*) FROM ${this.name} WHERE ${this.isLive}`);
+  /** The number of rows that meet an SQL condition. */
+  async count(condition: string): Promise<number> {
+    const { next } = await this.session.select(`SELECT COUNT(*) FROM ${this.name} WHERE ${condition}`);
     const rows = await next();
     await next();
     return Number(rows?.[0][0]);
