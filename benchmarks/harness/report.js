@@ -7,7 +7,8 @@ const threeDigits = (number) => (number >= 100 ? number.toFixed(0) : number.toPr
 
 export function describeRun({ rows, runs }) {
   const memory = Math.round(totalmem() / 2 ** 30);
-  const repeats = runs ?? `${DEFAULT_RUNS}, but more for 1,000 rows and one for other shapes and one key`;
+  const repeats =
+    runs ?? `${DEFAULT_RUNS}, but more for 1,000 rows and one for other shapes, one key, sync and the wide table`;
   return [
     '# Benchmarks',
     '',

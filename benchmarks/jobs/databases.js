@@ -4,7 +4,7 @@ import { Dataset } from '../datasets/dataset.js';
 import { sideFile } from '../datasets/files.js';
 import { sideRecords } from '../datasets/truth.js';
 import { check } from '../harness/check.js';
-import { DEFAULT_RUNS, summarize } from '../harness/commands.js';
+import { summarize } from '../harness/commands.js';
 import { timeProcess } from '../harness/process.js';
 import { rowdiff } from '../harness/rowdiff.js';
 
@@ -14,7 +14,7 @@ import { rowdiff } from '../harness/rowdiff.js';
  */
 export const tableJob =
   (database, { order, startsEmpty, scripts }) =>
-  async ({ rows, runs = DEFAULT_RUNS }) => {
+  async ({ rows, runs = 1 }) => {
     const dataset = new Dataset('standard', rows);
     const file = sideFile(dataset, 'after', order);
     const truth = sideRecords(dataset, 'after');

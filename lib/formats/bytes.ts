@@ -50,7 +50,7 @@ export function fileBytes(path: string, scope: Scope): FreshBytes {
 
 /** The bytes of a regular file that is open, and has not been read. */
 export function openFileBytes(fd: number, scope: Scope): FreshBytes {
-  const stats = fstatSync(fd);
+  const stats = attempt(() => fstatSync(fd));
   let position = 0;
   const file = { fd, size: stats.size, mtimeMs: stats.mtimeMs };
   const source = {
