@@ -23,7 +23,7 @@ export interface StreamOptions<Port extends string = string> extends Omit<ReadOp
 export type HubOptions = StreamOptions & Pick<EngineOptions, 'codec' | 'tempDir' | 'sorted'>;
 
 // From the sweep in benchmarks/: larger ones gain nothing.
-const OBJECTS_HIGH_WATER_MARK = 64;
+const OBJECTS_HIGH_WATER_MARK = 256;
 const BYTES_HIGH_WATER_MARK = 2 ** 20;
 
 export function checkPortNames(

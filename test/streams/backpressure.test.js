@@ -43,7 +43,7 @@ test('an output that overflows lets the inputs finish, and gives its rows back e
   const op = diff({ key: 'id', sorted: true, overflow: ['output'], tempDir: dir, before: [] });
   await writeAll(op.after, after);
   await vi.waitUntil(() => op.stats.added === 3000);
-  expect(op.readableLength).toBe(64);
+  expect(op.readableLength).toBe(256);
   expect((await op.toArray()).map((change) => change.after)).toStrictEqual(after);
   expect(openFiles(dir)).toEqual([]);
 });
