@@ -1,10 +1,9 @@
 import type { EventEmitter } from 'node:events';
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { isDatabase, sqliteFile } from '../lib/db/url.js';
 import { badOption, quote } from '../lib/errors.js';
 import { fileDestination } from '../lib/formats/destination.js';
+import { fileIdentity, isSameFile } from '../lib/formats/in-place.js';
 import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { writeRows } from '../lib/streams/write-rows.js';
@@ -23,12 +22,13 @@ export function rowOutput(
   if (isDatabase(path)) throw badOption('an output cannot be a database. To write to a table, use "rowdiff sync".');
   // An output may replace the first input, but not the whole database that holds it.
   if (isDatabase(like.path)) refuseOverwrite([path], [like]);
-  const toFile = path !== undefined && path !== '-';
+  const toFile = !isStdout(path);
   const { format: inputFormat, delimiter, header } = like.options;
   // Plain lines would gain a header as delimited text.
   const staysLines = inputFormat === 'lines' && !addsColumns && /\.txt(?:\.gz)?$/i.test(path ?? '');
-  const format =
-    (toFile && !staysLines && formatOfPath(path)) || (formatNamed(inputFormat).isText ? inputFormat : 'ndjson');
+  const { isText } = formatNamed(inputFormat);
+  const keepsFormat = !toFile || staysLines || (isText && isSameFile(path, like.path));
+  const format = (!keepsFormat && formatOfPath(path)) || (isText ? inputFormat : 'ndjson');
   return writeRows(toFile ? path : process.stdout, {
     format,
     header,
@@ -40,25 +40,13 @@ export function rowOutput(
 /** Throws if an output is one of the inputs, or two outputs are one file. */
 export function refuseOverwrite(outputs: (string | undefined)[], inputs: readonly { path: string }[]): void {
   const files = inputs.map(({ path }) => (path === '-' ? '/dev/stdin' : (sqliteFile(path) ?? path)));
-  const taken = new Map(files.map((file) => [identify(file), 'an input']));
+  const taken = new Map(files.map((file) => [fileIdentity(file), 'an input']));
   for (const path of outputs) {
-    const id = path === undefined ? undefined : identify(path);
+    const id = isStdout(path) ? undefined : fileIdentity(path);
     if (path === undefined || id === undefined) continue;
     if (taken.has(id))
       throw badOption(`the output ${quote(path)} is also ${taken.get(id)}, which would be lost. Give it another name.`);
     taken.set(id, 'another output');
-  }
-}
-
-/** The same for every name of one regular file, present or to come. */
-function identify(path: string): string | undefined {
-  if (path === '-') return undefined;
-  try {
-    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-    if (!stats) return join(realpathSync(dirname(path)), basename(path));
-    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    return resolve(path);
   }
 }
 

@@ -22,6 +22,6 @@ export function refuseSharedStdout(paths: readonly (string | undefined)[]): void
   }
 }
 
-export function isStdout(path: string | undefined): boolean {
+export function isStdout(path: string | undefined): path is '-' | undefined {
   return path === undefined || path === '-';
 }

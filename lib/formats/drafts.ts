@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, statSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 const MARK = '.rowdiff-';
@@ -37,7 +37,7 @@ export function sweepDrafts(target: string): void {
 /** Never throws: a draft that stays is swept by the next run. */
 export function removeDraft(path: string): void {
   try {
-    rmSync(path, { force: true });
+    unlinkSync(path);
   } catch {}
 }
 

@@ -2,13 +2,14 @@ import { addAbortSignal, Readable, Writable, type WritableOptions } from 'node:s
 import type { Output } from '../engine/output.js';
 import { type Opened, openInputs } from '../engine/plan.js';
 import type { Settings } from '../engine/settings.js';
-import { badOption } from '../errors.js';
 import { Scope } from '../scope.js';
-import { onIdle, standstillError } from './idle.js';
-import { closedEarly, Inlet } from './inlet.js';
+import { closedEarly, standstillError } from './faults.js';
+import { checkGiven, connectGiven, type Given } from './given.js';
+import { onIdle } from './idle.js';
+import { Inlet } from './inlet.js';
 import { Outlet } from './outlet.js';
 import type { Callback } from './port.js';
-import { checkPortNames, type HubOptions, portSettings, readOptionsOf } from './stream-options.js';
+import { checkStreamOptions, type HubOptions, portSettings, readOptionsOf } from './stream-options.js';
 
 type Stream = Readable | Writable;
 
@@ -34,29 +35,21 @@ export class Hub {
   readonly #scope = new Scope();
   /** Each stream, with the ports that it stands for. */
   readonly #streams = new Map<Stream, { inlet?: Inlet; outlet?: Outlet }>();
-  readonly #given = new Map<Inlet, Readable>();
+  readonly #given: Given[] = [];
   #started = false;
   #failed = false;
   #heldFinal: Callback | undefined;
 
   constructor(job: Job) {
     const { inputs, outputs, options } = job;
-    checkPortNames(options, Object.keys(inputs), outputs);
+    checkStreamOptions(options, Object.keys(inputs), outputs);
     this.#job = job;
-    this.inlets = Object.keys(inputs).map((name) => {
+    this.inlets = Object.entries(inputs).map(([name, rows]) => {
       const read = readOptionsOf(options, name);
-      // An input given as an option starts nothing: the caller may not be listening yet.
-      const owner = inputs[name] === undefined ? this : { start() {}, fail: (error: unknown) => this.fail(error) };
-      return new Inlet(owner, portSettings(options, name, read !== undefined), read);
+      if (rows !== undefined) checkGiven(name, rows);
+      return new Inlet(this, portSettings(options, name, read !== undefined), read, rows !== undefined);
     });
-    this.outlets = outputs.map((name) => new Outlet(this, portSettings(options, name, false), outputs.length > 1));
-    for (const inlet of this.inlets) {
-      if (inputs[inlet.name] !== undefined) this.#given.set(inlet, toReadable(inlet.name, inputs[inlet.name]));
-    }
-  }
-
-  isGiven(inlet: Inlet): boolean {
-    return this.#given.has(inlet);
+    this.outlets = outputs.map((name) => new Outlet(this, portSettings(options, name, false)));
   }
 
   /** The `destroy` hook of every stream. It calls back once all that the job held is free. */
@@ -77,48 +70,38 @@ export class Hub {
   finalHook(inlet: Inlet, outlet: Outlet): (callback: Callback) => void {
     return (callback) =>
       inlet.final(() => {
-        if (outlet.isRead && this.#allAreFed()) this.#heldFinal = callback;
+        if (outlet.isRead && this.inlets.every(({ isFed }) => isFed)) this.#heldFinal = callback;
         else callback();
       });
   }
 
-  writableOptions(inlet: Inlet): WritableOptions {
-    const { objectMode, highWaterMark, write, final } = inlet;
+  writableOptions({ settings: { objectMode, highWaterMark }, isGiven, write, final }: Inlet): WritableOptions {
     // A Writable of bytes would throw on an object from inside `pipe`, where nobody can catch it.
-    const buffer =
-      !objectMode && this.isGiven(inlet) ? { objectMode: true, highWaterMark: 1 } : { objectMode, highWaterMark };
+    const buffer = !objectMode && isGiven ? { objectMode: true, highWaterMark: 1 } : { objectMode, highWaterMark };
     return { ...buffer, write, final, destroy: this.destroyHook() };
   }
 
-  /**
-   * Makes `main` stand for the ports given, and makes a stream for each other port. Returns the streams by port.
-   */
+  /** Makes `main` stand for the ports given, and makes a stream for each other port. Returns the streams by port. */
   connect(main: Stream, ports: { inlet?: Inlet; outlet?: Outlet }): Map<string, Stream> {
+    const { inputs, options } = this.#job;
     const byPort = new Map<string, Stream>();
     this.#streams.set(main, ports);
     for (const inlet of this.inlets) {
       const stream = inlet === ports.inlet ? (main as Writable) : new Writable(this.writableOptions(inlet));
       if (stream !== main) this.#streams.set(stream, { inlet });
       inlet.attach(stream);
+      if (inlet.isGiven) this.#given.push(connectGiven(inputs[inlet.name] as object, inlet, stream));
       byPort.set(inlet.name, stream);
     }
     for (const outlet of this.outlets) {
-      const { highWaterMark, read } = outlet;
-      const stream =
-        outlet === ports.outlet
-          ? (main as Readable)
-          : new Readable({ objectMode: true, highWaterMark, read, destroy: this.destroyHook() });
+      const { objectMode, highWaterMark } = outlet.settings;
+      const own = { objectMode, highWaterMark, read: outlet.read, destroy: this.destroyHook() };
+      const stream = outlet === ports.outlet ? (main as Readable) : new Readable(own);
       if (stream !== main) this.#streams.set(stream, { outlet });
-      outlet.attach(stream);
+      outlet.attach(stream, this.outlets.length > 1);
       byPort.set(outlet.name, stream);
     }
-    for (const [inlet, given] of this.#given) {
-      inlet.watch(given);
-      // The caller's own stream may have other consumers, which would take rows that are piped only later.
-      if (given === this.#job.inputs[inlet.name]) given.pipe(byPort.get(inlet.name) as Writable);
-    }
-    const { signal } = this.#job.options;
-    if (signal) this.#followSignal(signal);
+    if (options.signal) this.#followSignal(options.signal);
     return byPort;
   }
 
@@ -135,7 +118,7 @@ export class Hub {
     this.#failed = true;
     this.#scope.close(error);
     this.#guard(quietly);
-    for (const stream of [...this.#streams.keys(), ...this.#given.values()]) stream.destroy(error as Error);
+    for (const stream of [...this.#streams.keys(), ...this.#given]) stream.destroy(error as Error);
     for (const port of [...this.inlets, ...this.outlets]) port.fail(error);
     this.#releaseFinal(error as Error);
   }
@@ -143,17 +126,16 @@ export class Hub {
   async #run(): Promise<void> {
     const scope = this.#scope;
     const { settings, run } = this.#job;
+    const [main] = this.#streams.keys();
     scope.defer(onIdle(() => this.#refuseStandstill()));
     const ticker = setInterval(() => {
-      this.#reportProgress();
+      main.emit('progress', scope.meter.read());
       this.#dismissReaders();
     }, PROGRESS_MS).unref();
     scope.defer(() => clearInterval(ticker));
     // Lets the caller finish connecting the ports.
     await scope.pause();
-    for (const [stream, { inlet }] of this.#streams) {
-      if (inlet && !inlet.isConnected) this.#given.get(inlet)?.pipe(stream as Writable);
-    }
+    for (const given of this.#given) given.feed?.().catch((error) => this.fail(error));
     const opened = await this.#open(settings);
     for (const outlet of this.outlets) outlet.review();
     await run(opened, this.outlets, scope);
@@ -163,19 +145,12 @@ export class Hub {
     this.#releaseFinal();
   }
 
-  #allAreFed(): boolean {
-    return this.inlets.every((inlet) => inlet.hasEnded || inlet.piped.size > 0 || this.isGiven(inlet));
-  }
-
   /** Where the work waits for the caller, the caller may be waiting for a `readRows` to end. True if one now does. */
   #dismissReaders(): boolean {
-    if (this.#allAreFed() && !this.outlets.some(({ isFull, isRead }) => isFull && !isRead)) return false;
-    return this.inlets.filter((inlet) => !this.isGiven(inlet) && inlet.dismissReader(this.#scope)).length > 0;
-  }
-
-  #reportProgress(): void {
-    const [main] = this.#streams.keys();
-    main.emit('progress', this.#scope.meter.read());
+    const waitsForCaller =
+      this.inlets.some(({ isFed, isEmpty }) => !isFed && isEmpty) ||
+      this.outlets.some(({ isFull, isRead }) => isFull && !isRead);
+    return waitsForCaller && this.inlets.filter((inlet) => inlet.dismissReader(this.#scope)).length > 0;
   }
 
   #releaseFinal(error?: Error): void {
@@ -231,14 +206,4 @@ export class Hub {
     const error = standstillError(this.inlets, this.outlets);
     if (error) this.fail(error);
   }
-}
-
-function toReadable(name: string, rows: unknown): Readable {
-  if (typeof (rows as Readable)?.pipe === 'function' && typeof (rows as Readable).destroy === 'function')
-    return rows as Readable;
-  if (rows instanceof Uint8Array) return Readable.from([rows]);
-  if (typeof rows === 'object' && rows && (Symbol.iterator in rows || Symbol.asyncIterator in rows)) {
-    return Readable.from(rows as Iterable<unknown>);
-  }
-  throw badOption(`"${name}" must be an array, an iterable or a stream. For a file, give readRows(path).`);
 }

@@ -3,56 +3,54 @@ import { locate, RowdiffError } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Input, Source } from '../formats/input.js';
 import { byteSource } from '../formats/registry.js';
-import { Bell, type Scope } from '../scope.js';
-import { type Fields, isObject } from '../values/fields.js';
-import { Backlog } from './backlog.js';
-import { type Callback, type Handover, handovers, type PortOwner, type PortSettings } from './port.js';
+import type { Scope } from '../scope.js';
+import type { Fields } from '../values/fields.js';
+import { toBytes, toRow } from './chunks.js';
+import { closedEarly, usedUp } from './faults.js';
+import { type Handover, takers } from './links.js';
+import { type Callback, Port, type PortOwner, type PortSettings } from './port.js';
 
 /** Rows that wait in a Writable's own buffer cost several times those in the queue, so the queue takes most. */
 const QUEUED_MARKS = 8;
 
 /** An input port: it queues what is written, and holds back the writer while the queue is full. */
-export class Inlet {
-  readonly name: string;
+export class Inlet extends Port {
+  /** Whether its rows were given as an option. */
+  readonly isGiven: boolean;
   /** Streams that are piped in now, each with what stops watching it. */
   readonly piped = new Map<Readable, () => void>();
-  isConnected = false;
+  isConnected: boolean;
   hasEnded = false;
-  readonly #owner: PortOwner;
-  readonly #settings: PortSettings;
   /** Set for a port that takes bytes. */
   readonly #read: ReadOptions | undefined;
   readonly #capacity: number;
-  readonly #backlog: Backlog;
-  readonly #changed = new Bell();
   #queue: object[] = [];
   #queued = 0;
   #written = 0;
   #held: Callback | undefined;
   #overflows: boolean;
   #adopted: Handover | undefined;
-  #failure: { error: unknown } | undefined;
+  #isDetached = false;
 
-  constructor(owner: PortOwner, settings: PortSettings, read: ReadOptions | undefined) {
-    this.name = settings.name;
-    this.#owner = owner;
-    this.#settings = settings;
+  constructor(owner: PortOwner, settings: PortSettings, read: ReadOptions | undefined, isGiven: boolean) {
+    super(owner, settings);
+    this.isConnected = this.isGiven = isGiven;
     this.#read = read;
     this.#capacity = settings.highWaterMark * (read ? 1 : QUEUED_MARKS);
-    this.#backlog = new Backlog(!read, settings);
     this.#overflows = settings.overflow;
-  }
-
-  get objectMode(): boolean {
-    return !this.#read;
-  }
-
-  get highWaterMark(): number {
-    return this.#settings.highWaterMark;
   }
 
   get holdsWriter(): boolean {
     return this.#held !== undefined;
+  }
+
+  /** Whether the rest of its rows come without the caller's help. */
+  get isFed(): boolean {
+    return this.hasEnded || this.isGiven || this.piped.size > 0;
+  }
+
+  get isEmpty(): boolean {
+    return this.#queue.length === 0 && this.backlog.isEmpty;
   }
 
   /** `pipe` passes on neither an error nor an early close, so each source is watched. */
@@ -60,7 +58,7 @@ export class Inlet {
     stream.on('pipe', (from: Readable) => {
       this.isConnected = true;
       this.piped.set(from, this.watch(from));
-      handovers.get(from)?.((handover) => this.#adopt(handover));
+      takers.set(from, (handover) => this.piped.has(from) && this.#adopt(handover));
     });
     stream.on('unpipe', (from: Readable) => {
       this.piped.get(from)?.();
@@ -70,50 +68,66 @@ export class Inlet {
 
   /** Returns what stops the watch. */
   watch(from: Readable): () => void {
-    if (from.readableEnded) process.nextTick(() => this.#owner.fail(usedUp(this.name)));
+    if (from.readableEnded) process.nextTick(() => this.owner.fail(usedUp({ side: this.name })));
     return finished(from, { writable: false }, (error) => {
-      if (error) this.#owner.fail(error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? closedEarly(this.name) : error);
+      if (error) this.owner.fail(error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? closedEarly(this.name) : error);
     });
   }
 
-  readonly write = (chunk: object, _encoding: unknown, callback: Callback): void => {
+  /** Takes a row or some bytes. After false, no more may come until there is `room`. */
+  add(chunk: unknown): boolean {
     if (this.#written++ === 0) this.#connect();
+    if (this.failure) return false;
     try {
-      if (this.#adopted) throw this.#lateRows();
-      if (this.#read) chunk = toBytes(chunk);
-      else if (!isObject(chunk) || Array.isArray(chunk) || chunk instanceof Uint8Array) throw notARow(chunk);
-      if (this.#overflows || !this.#backlog.isEmpty) {
-        if (this.#overflow(chunk, callback)) return;
+      if (this.#adopted) throw lateRows();
+      const item = this.#read ? toBytes(chunk) : toRow(chunk, 'To write text or bytes, set "format".');
+      this.changed.ring();
+      if (this.#overflows) {
+        if (this.#queued >= this.#capacity || !this.backlog.isEmpty) return !this.backlog.push(item);
+        this.backlog.check(item);
+      } else if (!this.backlog.isEmpty) {
+        this.backlog.push(item);
+        return false;
       }
+      this.#queue.push(item);
+      this.#queued += this.#read ? (item as Buffer).length : 1;
+      return this.#queued < this.#capacity || this.#overflows;
     } catch (error) {
-      callback(
-        locate(error, { side: this.name, line: this.objectMode ? this.#written : undefined, unit: 'row' }) as Error,
-      );
+      throw locate(error, { side: this.name, line: this.#read ? undefined : this.#written, unit: 'row' });
+    }
+  }
+
+  room(): Promise<void> {
+    return new Promise((resolve, reject) => this.#hold((error) => (error ? reject(error) : resolve())));
+  }
+
+  readonly write = (chunk: unknown, _encoding: unknown, callback: Callback): void => {
+    let hasRoom: boolean;
+    try {
+      hasRoom = this.add(chunk);
+    } catch (error) {
+      callback(error as Error);
       return;
     }
-    this.#queue.push(chunk);
-    this.#queued += this.objectMode ? 1 : (chunk as Buffer).length;
-    this.#changed.ring();
-    if (this.#queued < this.#capacity || this.#overflows) callback();
-    else this.#held = callback;
+    if (hasRoom) callback();
+    else this.#hold(callback);
   };
 
   readonly final = (callback: Callback): void => {
     this.hasEnded = true;
     this.#connect();
-    this.#changed.ring();
     callback();
   };
 
   /** Turns overflow on for a while, or back to what was asked for. */
   setOverflow(on: boolean): void {
-    this.#overflows = on || this.#settings.overflow;
+    this.#overflows = on || this.settings.overflow;
     if (on) this.#release();
   }
 
   /** Resolves once it is clear where the rows come from. */
   async source(): Promise<Source> {
-    await this.#until(() => this.#written > 0 || this.hasEnded || this.#adopted !== undefined);
+    await this.until(() => this.#written > 0 || this.hasEnded || this.#adopted !== undefined);
     if (this.#adopted) return this.#adopted.source;
     if (this.#read) return byteSource(this.#chunks(), this.#read);
     const read = async () => {
@@ -126,118 +140,70 @@ export class Inlet {
 
   /** Lets a reader whose source was adopted end, and waits for the port's own end. */
   async finish(): Promise<void> {
-    this.#adopted?.done();
-    await this.#until(() => this.hasEnded);
-    this.#backlog.close();
+    this.#adopted?.endReader();
+    await this.until(() => this.hasEnded);
+    this.backlog.close();
   }
 
-  /** Lets a reader whose source was adopted end before the work does. Returns true if there was one. */
+  /** Lets a piped reader whose source was adopted end before the work does. Returns true if there was one. */
   dismissReader(scope: Scope): boolean {
-    const adopted = this.#adopted;
-    if (!adopted?.detach) return false;
-    this.#adopted = { ...adopted, detach: undefined };
-    try {
-      adopted.detach(scope);
-      adopted.done();
-    } catch (error) {
-      this.#owner.fail(locate(error, { side: this.name, file: adopted.source.file }));
-    }
+    if (!this.#adopted || this.#isDetached || this.isGiven) return false;
+    const { source, detach, endReader } = this.#adopted;
+    this.#isDetached = true;
+    detach(scope).then(endReader, (error) => this.owner.fail(locate(error, { side: this.name, file: source.file })));
     return true;
   }
 
-  fail(error: unknown): void {
-    this.#failure = { error };
+  override fail(error: unknown): void {
+    super.fail(error);
     this.#queue = [];
-    this.#backlog.close();
-    this.#changed.ring();
-    this.#release(error as Error);
+    this.#release();
   }
 
   #connect(): void {
     this.isConnected = true;
-    this.#owner.start();
+    // An input given as an option starts nothing: the caller may not be listening yet.
+    if (!this.isGiven) this.owner.start();
+    this.changed.ring();
   }
 
   #adopt(handover: Handover): boolean {
     if (this.#written > 0 || this.#adopted || this.piped.size !== 1) return false;
     this.#adopted = handover;
     this.#connect();
-    this.#changed.ring();
-    return true;
-  }
-
-  /** Returns false if there is room in the queue. */
-  #overflow(chunk: object, callback: Callback): boolean {
-    if (this.#backlog.isEmpty && this.#queued < this.#capacity) {
-      this.#backlog.check(chunk);
-      return false;
-    }
-    const wrote = this.#backlog.push(chunk);
-    this.#changed.ring();
-    // A source that is never held back could keep the event loop to itself.
-    if (this.#overflows && !wrote) callback();
-    else this.#held = callback;
-    if (this.#overflows && wrote) setImmediate(() => this.#release());
     return true;
   }
 
   /** Everything in the queue, or undefined at the end. */
   async #take(): Promise<object[] | undefined> {
-    await this.#until(() => this.#queue.length > 0 || !this.#backlog.isEmpty || this.hasEnded);
-    const items = this.#queue.length > 0 || this.#backlog.isEmpty ? this.#queue : this.#backlog.shift();
+    await this.until(() => !this.isEmpty || this.hasEnded);
+    if (this.isEmpty) return undefined;
+    const items = this.#queue.length > 0 ? this.#queue : this.backlog.shift();
     this.#queue = [];
     this.#queued = 0;
-    if (this.#backlog.isEmpty) this.#release();
-    return items.length > 0 ? items : undefined;
+    if (this.backlog.isEmpty) this.#release();
+    return items;
   }
 
   async *#chunks(): AsyncGenerator<Uint8Array> {
     for (let chunks = await this.#take(); chunks; chunks = await this.#take()) yield* chunks as Buffer[];
   }
 
-  async #until(condition: () => boolean): Promise<void> {
-    while (!this.#failure && !condition()) await this.#changed.wait();
-    if (this.#failure) throw this.#failure.error;
+  #hold(callback: Callback): void {
+    this.#held = callback;
+    // A source that overflows waits for one turn, or it could keep the event loop to itself.
+    if (this.#overflows || this.failure) setImmediate(() => this.#release());
   }
 
-  #release(error?: Error): void {
+  #release(): void {
     const held = this.#held;
     this.#held = undefined;
-    held?.(error);
-  }
-
-  #lateRows(): RowdiffError {
-    const problem =
-      'more rows came after those of readRows, which was read as a whole file. To join several, pipe them through a PassThrough.';
-    return new RowdiffError('BAD_ROW', problem, { side: this.name });
+    held?.(this.failure?.error as Error | undefined);
   }
 }
 
-export function closedEarly(side: string): RowdiffError {
-  return new RowdiffError('CLOSED_EARLY', 'the stream was closed before its end, so the result would be incomplete.', {
-    side,
-  });
-}
-
-function usedUp(side: string): RowdiffError {
-  const problem = 'the stream had been read to its end before it came here. Make a new one for each use.';
-  return new RowdiffError('CLOSED_EARLY', problem, { side });
-}
-
-function toBytes(chunk: unknown): Uint8Array {
-  if (typeof chunk === 'string') return Buffer.from(chunk);
-  if (chunk instanceof Uint8Array) return chunk;
-  const cure = 'For rows, leave out "format", or set it for the other inputs only, by their names.';
-  throw new RowdiffError('BAD_ROW', `expected text or bytes, as "format" is set. ${cure}`);
-}
-
-function notARow(chunk: unknown): RowdiffError {
-  const isText = typeof chunk === 'string' || chunk instanceof Uint8Array;
-  const cure = isText
-    ? 'To write text or bytes, set "format".'
-    : 'Give each row as an object with a member for each column.';
-  return new RowdiffError(
-    'BAD_ROW',
-    `expected an object, but got ${Array.isArray(chunk) ? 'an array' : isText ? 'text' : typeof chunk}. ${cure}`,
-  );
+function lateRows(): RowdiffError {
+  const problem =
+    'more rows came after those of readRows, which was read as a whole file. To join several, pipe them through a PassThrough.';
+  return new RowdiffError('BAD_ROW', problem);
 }

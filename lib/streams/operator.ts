@@ -18,15 +18,15 @@ export class Operator<Row> extends Transform {
     const hub = new Hub(job);
     const [inlet] = hub.inlets;
     const [outlet] = hub.outlets;
-    const writable = !hub.isGiven(inlet);
+    const writable = !inlet.isGiven;
     const options = {
       writable,
-      writableObjectMode: inlet.objectMode,
-      writableHighWaterMark: inlet.highWaterMark,
+      writableObjectMode: inlet.settings.objectMode,
+      writableHighWaterMark: inlet.settings.highWaterMark,
       write: inlet.write,
       final: hub.finalHook(inlet, outlet),
       readableObjectMode: true,
-      readableHighWaterMark: outlet.highWaterMark,
+      readableHighWaterMark: outlet.settings.highWaterMark,
       read: outlet.read,
       // Transform would end the output as soon as this called back. The hub ends it, after the last row.
       flush() {},

@@ -3,19 +3,13 @@ import type { Output } from '../engine/output.js';
 import { locate } from '../errors.js';
 import type { Encoder } from '../formats/encoder.js';
 import type { Sink } from '../formats/sink.js';
-import { Bell } from '../scope.js';
-import { Backlog } from './backlog.js';
-import { hasOneConsumer, type PortOwner, type PortSettings, sinkLinks } from './port.js';
+import { hasOneConsumer, sinkLinks } from './links.js';
+import { Port } from './port.js';
 
 /** An output port. It is full when its stream is, unless it overflows to disk. */
-export class Outlet implements Output {
-  readonly name: string;
+export class Outlet extends Port implements Output {
   encoder: Encoder | undefined;
-  readonly #owner: PortOwner;
-  readonly #settings: PortSettings;
-  readonly #hasSiblings: boolean;
-  readonly #backlog: Backlog;
-  readonly #changed = new Bell();
+  #hasSiblings = false;
   #stream!: Readable;
   #sink: Sink | undefined;
   /** An operator shapes its rows for the encoder that it finds at the start, so none may come later. */
@@ -23,19 +17,6 @@ export class Outlet implements Output {
   #streamIsFull = false;
   #overflows = false;
   #ending = false;
-  #failure: { error: unknown } | undefined;
-
-  constructor(owner: PortOwner, settings: PortSettings, hasSiblings: boolean) {
-    this.name = settings.name;
-    this.#owner = owner;
-    this.#settings = settings;
-    this.#hasSiblings = hasSiblings;
-    this.#backlog = new Backlog(true, settings);
-  }
-
-  get highWaterMark(): number {
-    return this.#settings.highWaterMark;
-  }
 
   get isFull(): boolean {
     return this.#sink ? this.#sink.isFull : this.#streamIsFull && !this.#overflows;
@@ -46,14 +27,15 @@ export class Outlet implements Output {
     return this.#stream.readableFlowing !== null || this.#stream.readableDidRead;
   }
 
-  attach(stream: Readable): void {
+  attach(stream: Readable, hasSiblings: boolean): void {
+    this.#hasSiblings = hasSiblings;
     this.#stream = stream;
   }
 
   push(row: object): void {
     if (this.encoder) {
       this.encoder.write(row as never);
-    } else if (this.#overflows || !this.#backlog.isEmpty) {
+    } else if (this.#overflows || !this.backlog.isEmpty) {
       this.#overflow(row);
     } else {
       this.#send(row);
@@ -65,7 +47,7 @@ export class Outlet implements Output {
     this.review();
     if (sink?.isFull) return sink.flush();
     sink?.flushSoon();
-    return this.isFull ? this.#drained() : undefined;
+    return this.isFull ? this.until(() => !this.#streamIsFull && this.backlog.isEmpty) : undefined;
   }
 
   /** Looks at who is reading. */
@@ -75,33 +57,27 @@ export class Outlet implements Output {
     this.#sink = link && hasOneConsumer(stream) && link.writer.writableLength === 0 ? link.sink : undefined;
     this.encoder = this.#sink?.encoder;
     this.#mayLink = this.#sink !== undefined;
-    this.#overflows = this.#settings.overflow || (this.#hasSiblings && !this.isRead);
+    this.#overflows = this.settings.overflow || (this.#hasSiblings && !this.isRead);
   }
 
   readonly read = (): void => {
-    this.#owner.start();
+    this.owner.start();
     this.#streamIsFull = false;
     try {
-      if (!this.#backlog.isEmpty) for (const row of this.#backlog.shift()) this.#send(row);
+      if (!this.backlog.isEmpty) for (const row of this.backlog.shift()) this.#send(row);
     } catch (error) {
-      this.#owner.fail(error);
+      this.owner.fail(error);
     }
     if (this.#ending) this.end();
-    this.#changed.ring();
+    this.changed.ring();
   };
 
   /** Ends the stream once the backlog has been read. */
   end(): void {
-    this.#ending = !this.#backlog.isEmpty;
-    if (this.#ending || this.#failure) return;
-    this.#backlog.close();
+    this.#ending = !this.backlog.isEmpty;
+    if (this.#ending || this.failure) return;
+    this.backlog.close();
     this.#stream.push(null);
-  }
-
-  fail(error: unknown): void {
-    this.#failure = { error };
-    this.#backlog.close();
-    this.#changed.ring();
   }
 
   #send(row: object): void {
@@ -110,21 +86,16 @@ export class Outlet implements Output {
   }
 
   #overflow(row: object): void {
-    if (this.#failure) return;
+    if (this.failure) return;
     try {
-      if (this.#streamIsFull || !this.#backlog.isEmpty) {
-        this.#backlog.push(row);
+      if (this.#streamIsFull || !this.backlog.isEmpty) {
+        this.backlog.push(row);
         return;
       }
-      this.#backlog.check(row);
+      this.backlog.check(row);
     } catch (error) {
       throw locate(error, { side: this.name });
     }
     this.#send(row);
-  }
-
-  async #drained(): Promise<void> {
-    while (!this.#failure && (this.#streamIsFull || !this.#backlog.isEmpty)) await this.#changed.wait();
-    if (this.#failure) throw this.#failure.error;
   }
 }

@@ -1,13 +1,11 @@
-import type { Readable, Writable } from 'node:stream';
-import type { Source } from '../formats/input.js';
-import type { Sink } from '../formats/sink.js';
-import type { Scope } from '../scope.js';
-import type { BacklogOptions } from './backlog.js';
+import { Bell } from '../scope.js';
+import { Backlog, type BacklogOptions } from './backlog.js';
 
 export type Callback = (error?: Error | null) => void;
 
 export interface PortSettings extends BacklogOptions {
   name: string;
+  objectMode: boolean;
   highWaterMark: number;
   /** Whether it always overflows to disk in place of pushing back. */
   overflow: boolean;
@@ -19,23 +17,30 @@ export interface PortOwner {
   fail(error: unknown): void;
 }
 
-export interface Handover {
-  source: Source;
-  /** Ends the reader. */
-  done(): void;
-  /** Lets the source outlive its reader, as part of `scope`. Absent where it could then change unnoticed. */
-  detach?(scope: Scope): void;
-}
+/** What inputs and outputs share: a backlog on disk, and waits that end at a failure. */
+export class Port {
+  readonly name: string;
+  readonly settings: PortSettings;
+  protected readonly owner: PortOwner;
+  protected readonly backlog: Backlog;
+  protected readonly changed = new Bell();
+  protected failure: { error: unknown } | undefined;
 
-/** A `readRows` stream hands its source to an operator that is its only consumer, so the rows can stay bytes. */
-export const handovers = new WeakMap<Readable, (take: (handover: Handover) => boolean) => void>();
+  constructor(owner: PortOwner, settings: PortSettings) {
+    this.name = settings.name;
+    this.settings = settings;
+    this.owner = owner;
+    this.backlog = new Backlog(settings.objectMode, settings);
+  }
 
-/** An operator's output gives its rows straight to a `writeRows` that is its only consumer. */
-export const sinkLinks = new WeakMap<Readable, { writer: Writable; sink: Sink }>();
+  fail(error: unknown): void {
+    this.failure = { error };
+    this.backlog.close();
+    this.changed.ring();
+  }
 
-/** The event by which a `readRows` stream tells its layout, before any row. */
-export const OPENED = Symbol('opened');
-
-export function hasOneConsumer(stream: Readable): boolean {
-  return stream.listenerCount('data') === 1 && stream.listenerCount('readable') === 0;
+  protected async until(condition: () => boolean): Promise<void> {
+    while (!this.failure && !condition()) await this.changed.wait();
+    if (this.failure) throw this.failure.error;
+  }
 }

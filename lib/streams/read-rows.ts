@@ -4,45 +4,44 @@ import { type TableOptions, tableSource } from '../db/table-source.js';
 import { type Database, isDatabase } from '../db/url.js';
 import { badOption, locate } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
+import type { Original } from '../formats/in-place.js';
 import type { Source } from '../formats/input.js';
 import { objectReader } from '../formats/objects.js';
 import { byteSource } from '../formats/registry.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
-import { detachableFile } from './detachable-file.js';
+import { detachableFile, detachableTable } from './detachable.js';
+import { usedUp } from './faults.js';
+import { type Detachable, hasOneConsumer, OPENED, sinkLinks, takers } from './links.js';
 import type { RowStream } from './operator.js';
-import { type Callback, type Handover, handovers, hasOneConsumer, OPENED, sinkLinks } from './port.js';
+import type { Callback } from './port.js';
 
 const HIGH_WATER_MARK = 256;
 
 /** The rows of a source as objects. Nothing is opened before the first read. */
-export class RowReader extends Readable {
+class RowReader extends Readable {
   readonly #source: Source;
   readonly #scope = new Scope();
-  readonly #detach: Handover['detach'];
-  #offer: ((handover: Handover) => boolean) | undefined;
+  readonly #detach: Detachable['detach'];
   #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
 
-  constructor(source: Source, detach?: Handover['detach']) {
+  constructor({ source, detach }: Detachable, origin: Omit<Original, 'input'> = { options: {} }) {
     super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
     this.#detach = detach;
     this.#source = {
       ...source,
       open: async (context) => {
         const input = await source.open(context);
-        this.emit(OPENED, input.layout);
+        this.emit(OPENED, { ...origin, input } satisfies Original);
         return input;
       },
     };
-    handovers.set(this, (take) => {
-      this.#offer = take;
-    });
   }
 
   override _read(): void {
-    const handover = { source: this.#source, done: () => this.push(null), detach: this.#detach };
-    if (!this.#next && hasOneConsumer(this) && this.#offer?.(handover)) return;
+    const handover = { source: this.#source, detach: this.#detach, endReader: () => this.push(null) };
+    if (!this.#next && hasOneConsumer(this) && takers.get(this)?.(handover)) return;
     this.#pushBatch().catch((error) => this.destroy(locate(error, { file: this.#source.file }) as Error));
   }
 
@@ -78,32 +77,30 @@ export function readRows<Row extends object = Fields>(
   from: string | URL | AsyncIterable<Uint8Array | string> | Database,
   options: ReadOptions & TableOptions & { /** What errors call a stream. */ name?: string } = {},
 ): RowStream<Row> {
-  if (isDatabase(from)) return new RowReader(tableSource(from, options));
+  if (isDatabase(from)) return new RowReader(detachableTable(tableSource(from, options), options.tempDir));
   if (typeof from === 'string' || from instanceof URL) {
     const path = from instanceof URL ? fileURLToPath(from) : from;
-    const { source, detach } = detachableFile(path, byteSource(path, options, path));
-    return new RowReader(source, detach);
+    return new RowReader(detachableFile(path, byteSource(path, options, path)), { path, options });
   }
-  if (!isByteStream(from)) throw badOption('readRows needs a path, a stream of bytes, or a database.');
-  const { path } = from as { path?: unknown };
-  const file = options.name ?? (typeof path === 'string' ? path : undefined);
-  const close = () => from instanceof Readable && from.destroy();
-  const reader = new RowReader(byteSource(from, options, file), (scope) => {
-    reader.off('close', close);
-    scope.defer(close);
-  });
-  if (from instanceof Readable) {
-    // The stream may fail before it is read, and must not outlive its reader.
-    finished(
-      from,
-      { writable: false },
-      (error) => error && !reader.readableFlowing && reader.destroy(locate(readFailure(error), { file }) as Error),
-    );
-    reader.once('close', close);
-  }
-  return reader;
+  if (Symbol.asyncIterator in Object(from)) return streamReader(from as AsyncIterable<string>, options);
+  throw badOption('readRows needs a path, a stream of bytes, or a database.');
 }
 
-function isByteStream(from: unknown): from is AsyncIterable<Uint8Array | string> {
-  return typeof Object(from)[Symbol.asyncIterator] === 'function';
+/** A Node stream may fail before it is read, and lives no longer than its reader, or the work that took it over. */
+function streamReader(from: AsyncIterable<Uint8Array | string>, options: ReadOptions & { name?: string }): RowReader {
+  const { path } = from as { path?: unknown };
+  const file = options.name ?? (typeof path === 'string' ? path : undefined);
+  const source = byteSource(from, options, file);
+  if (!(from instanceof Readable)) return new RowReader({ source, async detach() {} });
+  if (from.readableEnded) throw usedUp({ file });
+  const close = () => from.destroy();
+  async function detach(scope: Scope): Promise<void> {
+    reader.off('close', close);
+    scope.defer(close);
+  }
+  const reader = new RowReader({ source, detach }).once('close', close);
+  finished(from, { writable: false }, (error) => {
+    if (error && !reader.readableFlowing) reader.destroy(locate(readFailure(error), { file }) as Error);
+  });
+  return reader;
 }

@@ -1,9 +1,10 @@
 import type { ReadableStream } from 'node:stream/web';
 import type { EngineOptions } from '../engine/options.js';
 import { positiveInteger } from '../engine/settings.js';
-import { oneOf } from '../errors.js';
+import { badOption, oneOf } from '../errors.js';
 import type { FormatName, ReadOptions } from '../formats/format.js';
 import { formatNamed } from '../formats/registry.js';
+import { isObject } from '../values/fields.js';
 import type { PortSettings } from './port.js';
 
 /** An input given as an option. With `format`, it gives bytes or text in place of rows. */
@@ -26,37 +27,37 @@ export type HubOptions = StreamOptions & Pick<EngineOptions, 'codec' | 'tempDir'
 const OBJECTS_HIGH_WATER_MARK = 256;
 const BYTES_HIGH_WATER_MARK = 2 ** 20;
 
-export function checkPortNames(
-  { format, highWaterMark, overflow }: HubOptions,
+export function checkStreamOptions(
+  { format, highWaterMark, overflow, signal }: HubOptions,
   inputs: readonly string[],
   outputs: readonly string[],
 ): void {
   const ports = [...inputs, ...outputs];
-  if (typeof format === 'object') for (const port of Object.keys(format)) oneOf('A port in "format"', port, inputs);
-  if (typeof highWaterMark === 'object')
-    for (const port of Object.keys(highWaterMark)) oneOf('A port in "highWaterMark"', port, ports);
-  if (typeof overflow === 'object') for (const port of overflow) oneOf('A port in "overflow"', port, ports);
+  if (isObject(format)) for (const port of Object.keys(format)) oneOf('A port in "format"', port, inputs);
+  if (isObject(highWaterMark)) for (const port in highWaterMark) oneOf('A port in "highWaterMark"', port, ports);
+  if (overflow && overflow !== true) for (const port of [overflow].flat()) oneOf('A port in "overflow"', port, ports);
+  if (signal && !('aborted' in Object(signal))) throw badOption('"signal" must be an AbortSignal.');
 }
 
 /** How an input's bytes are read. Undefined if it takes objects. */
 export function readOptionsOf(options: HubOptions, port: string): ReadOptions | undefined {
-  const format = typeof options.format === 'object' ? options.format[port] : options.format;
+  const format = (isObject(options.format) ? options.format[port] : options.format) ?? undefined;
   if (format === undefined) return undefined;
   formatNamed(format);
   return { ...options, format };
 }
 
 export function portSettings(options: HubOptions, name: string, takesBytes: boolean): PortSettings {
-  const { highWaterMark, overflow = false, format, codec, tempDir } = options;
-  const given =
-    typeof highWaterMark === 'object' ? highWaterMark[name] : takesBytes || !format ? highWaterMark : undefined;
+  const { highWaterMark, overflow, format, codec, tempDir } = options;
+  const given = isObject(highWaterMark) ? highWaterMark[name] : takesBytes || !format ? highWaterMark : undefined;
   return {
     name,
+    objectMode: !takesBytes,
     highWaterMark: positiveInteger(
       'highWaterMark',
       given ?? (takesBytes ? BYTES_HIGH_WATER_MARK : OBJECTS_HIGH_WATER_MARK),
     ),
-    overflow: typeof overflow === 'boolean' ? overflow : overflow.includes(name),
+    overflow: overflow === true || [overflow].flat().includes(name),
     codec,
     tempDir,
   };

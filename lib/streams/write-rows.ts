@@ -2,21 +2,25 @@ import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { afterNames } from '../engine/events.js';
 import { codeColumnClash } from '../engine/flat-rows.js';
-import { badOption, quote, RowdiffError } from '../errors.js';
+import { badOption, locate, quote } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
 import { fileDestination, streamDestination } from '../formats/destination.js';
 import type { WriteOptions } from '../formats/format.js';
-import type { Layout } from '../formats/input.js';
+import { isSameFile, type Original, type Reform, reforming, reformOf } from '../formats/in-place.js';
 import { FORMAT_NAMES, formatNamed, formatOfPath } from '../formats/registry.js';
 import { Sink } from '../formats/sink.js';
 import { CHANGE_COLUMN, type Change, isChange } from '../values/change.js';
-import { type Fields, isObject } from '../values/fields.js';
-import { type Callback, OPENED, sinkLinks } from './port.js';
+import type { Fields } from '../values/fields.js';
+import { toRow } from './chunks.js';
+import { OPENED, sinkLinks } from './links.js';
+import type { Callback } from './port.js';
+
+const TAB = 0x09;
 
 /**
  * Writes rows to a file, which appears whole or not at all, or to a stream of bytes, which it ends.
  * In a tabular format, a Change becomes a flat row after a first column `_change`.
- * `like` is a `readRows` stream whose delimiter is to be kept.
+ * `like` is a `readRows` stream whose delimiter is to be kept, and the rest of its form if its file is the one written.
  */
 export function writeRows(to: string | URL | Writable, options: WriteOptions & { like?: Readable } = {}): Writable {
   const target = to instanceof URL ? fileURLToPath(to) : to;
@@ -28,22 +32,27 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
     );
   }
   const encoder = formatNamed(format).encoder(options);
-  if (options.delimiter === undefined && encoder instanceof DelimitedEncoder) {
-    options.like?.once(OPENED, (layout: Layout) => encoder.imitate(layout));
-  }
-  const open = () => (typeof target === 'string' ? fileDestination(target) : streamDestination(target));
+  const delimited = encoder instanceof DelimitedEncoder ? encoder : undefined;
+  let reform: Promise<Reform | undefined> | undefined;
+  options.like?.once(OPENED, (original: Original) => {
+    const { layout } = original.input;
+    const isInPlace = isSameFile(path, original.path);
+    // Tabs would turn another file from CSV into TSV.
+    const keepsDelimiter = isInPlace || (layout.kind === 'delimited' && layout.delimiter !== TAB);
+    if (options.delimiter === undefined && keepsDelimiter) delimited?.imitate(layout);
+    if (isInPlace) reform = reformOf(path as string, original, delimited?.dialect);
+    reform?.catch((error) => writer.destroy(locate(error, { file: path }) as Error));
+  });
+  const open = () =>
+    typeof target === 'string' ? reforming(fileDestination(target), () => reform) : streamDestination(target);
   const sink = new Sink(encoder, open, path, (error) => writer.destroy(error));
 
-  function write(row: Fields, _encoding: unknown, callback: Callback): void {
+  function write(chunk: unknown, _encoding: unknown, callback: Callback): void {
     try {
-      if (!isObject(row) || Array.isArray(row) || row instanceof Uint8Array) {
-        throw new RowdiffError('BAD_ROW', 'expected an object. Give each row as one, with a member for each column.', {
-          file: path,
-        });
-      }
+      const row = toRow(chunk);
       encoder.write(encoder.tabular && isChange(row) ? flatten(row) : row);
     } catch (error) {
-      callback(error as Error);
+      callback(locate(error, { file: path }) as Error);
       return;
     }
     sink.flushSoon();

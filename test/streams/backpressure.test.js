@@ -81,9 +81,13 @@ test('highWaterMark can be set for each port', () => {
   expect([op.writableHighWaterMark, op.after.writableHighWaterMark, op.readableHighWaterMark]).toEqual([3, 5, 7]);
 });
 
-test.each([{ highWaterMark: { before: 1 } }, { overflow: ['after'] }, { highWaterMark: 0 }, { input: 'rows.csv' }])(
-  'sort refuses the option %j',
-  (options) => {
-    expect(() => sort({ key: 'id', ...options })).toThrow(expect.objectContaining({ code: 'BAD_OPTION' }));
-  },
-);
+test.each([
+  { highWaterMark: { before: 1 } },
+  { overflow: ['after'] },
+  { highWaterMark: 0 },
+  { input: 'rows.csv' },
+  { overflow: 1 },
+  { signal: {} },
+])('sort refuses the option %j', (options) => {
+  expect(() => sort({ key: 'id', ...options })).toThrow(expect.objectContaining({ code: 'BAD_OPTION' }));
+});

@@ -1,6 +1,7 @@
 import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { describe, expect, test } from 'vitest';
+import Sqlite from 'better-sqlite3';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { diff, readRows, writeRows } from '../../index.ts';
 import { folder } from '../support/files.js';
 import { range } from '../support/rows.js';
@@ -22,6 +23,34 @@ describe.each([
     const op = diff({ key: 'id', after: [] });
     await pipeline(readRows(from(path('a.csv'))), op);
     expect(await op.toArray()).toHaveLength(5000);
+  });
+});
+
+describe('the pipeline of a table can be awaited, and its rows are those of that moment', () => {
+  function table() {
+    const path = folder()('a.db');
+    const db = new Sqlite(path);
+    onTestFinished(() => db.close());
+    db.exec(`CREATE TABLE t AS WITH RECURSIVE c(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM c WHERE id < 20000)
+      SELECT id FROM c`);
+    return { db, rows: () => readRows(`sqlite:${path}`, { table: 't' }) };
+  }
+
+  test('before the other input is connected', async () => {
+    const { db, rows } = table();
+    const op = diff({ key: 'id' });
+    await pipeline(rows(), op);
+    db.exec('DELETE FROM t WHERE id = 19999');
+    await pipeline(rows(), op.after);
+    expect(await op.toArray()).toEqual([{ type: 'removed', key: { id: 19999 }, before: { id: 19999 } }]);
+  });
+
+  test('before the output is read, when the work has read a part', async () => {
+    const { db, rows } = table();
+    const op = diff({ key: 'id', sorted: true, after: [] });
+    await pipeline(rows(), op);
+    db.exec('DELETE FROM t');
+    expect((await op.toArray()).map(({ key }) => key.id)).toEqual(range(20_000, (at) => at + 1));
   });
 });
 

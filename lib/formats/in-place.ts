@@ -1,0 +1,123 @@
+// A file that is replaced by its own rows, sorted or changed, has to open as it did before.
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Page } from '../batch/page.js';
+import { badOption } from '../errors.js';
+import { Scope } from '../scope.js';
+import { CR } from './blocks.js';
+import { type FreshBytes, fileBytes } from './bytes.js';
+import { Cells, type Dialect } from './delimited/cells.js';
+import type { Destination } from './destination.js';
+import { decoded } from './encoding.js';
+import type { ReadOptions } from './format.js';
+import type { Input, TextInput } from './input.js';
+import { seekable } from './seekable.js';
+import { signatureOf } from './signature.js';
+import { READ_AHEAD, streamedBytes } from './streamed-bytes.js';
+
+/** An input that has been opened, with its path if it is a file. */
+export interface Original {
+  input: Input;
+  path?: string;
+  options: ReadOptions;
+}
+
+/** Turns whole rows, as an encoder writes them, into the form of the original. Give it the pieces in order. */
+export type Reform = (rows: Uint8Array) => Uint8Array;
+
+/** The parts of a workbook that hold more than the values of one sheet. */
+const MORE_THAN_VALUES = /sheets\/(?!sheet1\.xml|_rels\/)[^/]|calcchain|drawing\d|comments|pivot|vbaproject/;
+
+/** The same for every name of one regular file, present or to come. */
+export function fileIdentity(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!stats) return join(realpathSync(dirname(path)), basename(path));
+    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  } catch {
+    return resolve(path);
+  }
+}
+
+export function isSameFile(a: string | undefined, b: string | undefined): boolean {
+  const identity = a === undefined ? undefined : fileIdentity(a);
+  return identity !== undefined && b !== undefined && identity === fileIdentity(b);
+}
+
+/** `reform` is asked at each write, as an output is opened before its input. */
+export function reforming(file: Destination, reform: () => Promise<Reform | undefined> | undefined): Destination {
+  return { ...file, write: async (rows) => file.write((await reform())?.(rows) ?? rows) };
+}
+
+/** Rejects if the file at `path` holds more than can be written back. `dialect` is that of delimited output. */
+export async function reformOf(path: string, original: Original, dialect?: Dialect): Promise<Reform | undefined> {
+  const { tempDir, encoding, path: jsonPath = '' } = original.options;
+  const scope = new Scope();
+  const refuse = (what: string) =>
+    badOption(`the file holds ${what}, which would be lost. Give the output another name.`);
+  try {
+    let bytes: FreshBytes = fileBytes(path, scope);
+    if ((await signatureOf(bytes)) === 'gzip') bytes = streamedBytes((await import('./gzip.js')).gunzip(bytes), scope);
+    if ((await signatureOf(bytes)) === 'xlsx') {
+      const parts = await (await import('./workbook/archive.js')).openArchive(await seekable(bytes, tempDir, scope));
+      if (MORE_THAN_VALUES.test([...parts.keys()].join())) throw refuse('other sheets, formulas, charts or notes');
+    }
+    if (await signatureOf(bytes)) return undefined;
+    if (!dialect && /[^$.]/.test(jsonPath)) throw refuse('more than the array of rows');
+    const start = (await bytes.peek(3)).toString('latin1');
+    const text = await decoded(bytes, encoding, scope);
+    const isMarked = text !== bytes || start === '\xef\xbb\xbf';
+    const top = Page.allocate();
+    top.appendString(new TextDecoder().decode(await text.peek(READ_AHEAD)));
+    const { above, lineEnd } = topOf(top, original);
+    const encode = encoderOf(start, encoding);
+    let lead = isMarked ? `\ufeff${above}` : above;
+    if (lead === '' && lineEnd === '\n') return undefined;
+    return (rows) => {
+      const piece = lead + withLineEnd(rows, lineEnd, dialect);
+      lead = '';
+      return encode(piece);
+    };
+  } finally {
+    await scope.close();
+  }
+}
+
+/** Node writes only Unicode. Other encodings become UTF-8, which the mark tells readers. */
+function encoderOf(start: string, encoding: string | undefined): (text: string) => Buffer {
+  const marked = { '\xff\xfe': 'utf-16le', '\xfe\xff': 'utf-16be', '\xef\xbb': 'utf-8' }[start.slice(0, 2)];
+  const name = marked ?? new TextDecoder(encoding).encoding;
+  if (name === 'utf-16be') return (text) => Buffer.from(text, 'utf16le').swap16();
+  return (text) => Buffer.from(text, name === 'utf-16le' ? 'utf16le' : 'utf8');
+}
+
+/** What stands above the header, such as a title, and how the first row ends. */
+function topOf(top: Page, { input, options }: Original): { above: string; lineEnd: string } {
+  if (input.layout.kind !== 'delimited') return { above: '', lineEnd: /\r?\n/.exec(`${top.used()}`)?.[0] ?? '\n' };
+  const { layout, firstLine } = input as TextInput & { layout: Dialect };
+  const cells = new Cells(layout, 0);
+  top.appendByte(layout.newline);
+  for (let start = 0, line = 1; ; ) {
+    const end = cells.scan(top, start, top.length, 0);
+    line += cells.breaks + 1;
+    if (line > firstLine || (line === firstLine && options.header !== false) || end + 1 >= top.length) {
+      const lineEnd = layout.newline === CR ? '\r' : top.bytes[end - 1] === CR ? '\r\n' : '\n';
+      return { above: top.bytes.toString('utf8', 0, start), lineEnd };
+    }
+    start = end + 1;
+  }
+}
+
+/** A line break inside a cell is data, and stays as it is. */
+function withLineEnd(rows: Uint8Array, lineEnd: string, dialect: Dialect | undefined): string {
+  const page = Page.allocate(rows.length, false);
+  page.appendBytes(rows);
+  if (!dialect) return page.used().toString().replaceAll('\n', lineEnd);
+  const cells = new Cells(dialect, 0);
+  let text = '';
+  for (let start = 0, end = 0; start < page.length; start = end + 1) {
+    end = cells.scan(page, start, page.length, 0);
+    text += page.bytes.toString('utf8', start, end) + lineEnd;
+  }
+  return text;
+}
