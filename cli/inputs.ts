@@ -37,16 +37,13 @@ export function addReadFlags(command: Command, sides: readonly string[] = []): C
   return command;
 }
 
+/** What is given for one side replaces what is given for all. */
 function readOptions(flags: Flags, side: string): InputArgument['options'] {
-  const entries = READ_FLAGS.map(([flag]) => {
-    const general = new Option(`--${flag}`);
-    const own = flags[new Option(`--${side}-${flag}`).attributeName()];
-    return [general.attributeName(), own === undefined ? flags[general.attributeName()] : general.negate ? false : own];
-  });
-  const options = { ...Object.fromEntries(entries), tempDir: flags.tempDir };
-  // What is given for one side replaces what is given for all.
-  const [table, query] = ['table', 'query'].map((name) => flags[new Option(`--${side}-${name}`).attributeName()]);
-  return table === undefined && query === undefined ? options : { ...options, table, query };
+  const own = (name: string) => flags[`${side}${name[0].toUpperCase()}${name.slice(1)}`];
+  const entries = ['format', 'delimiter', 'encoding', 'sheet', 'path'].map((name) => [name, own(name) ?? flags[name]]);
+  const { table, query } = (own('table') ?? own('query')) ? { table: own('table'), query: own('query') } : flags;
+  const header = flags.header && !own('noHeader');
+  return { ...Object.fromEntries(entries), table, query, header, tempDir: flags.tempDir };
 }
 
 /** `paths` are by side. `-` is standard input. Where nothing names an input's format, it has that of another. */

@@ -9,6 +9,14 @@ import { addSort } from './sort.js';
 import { addSync } from './sync.js';
 
 const FAILED = 2;
+const COMMANDS = {
+  diff: addDiff,
+  intersect: addIntersect,
+  apply: addApply,
+  sort: addSort,
+  partition: addPartition,
+  sync: addSync,
+};
 
 function report(error: unknown): void {
   if (error instanceof CommanderError) {
@@ -28,7 +36,9 @@ const program = new Command('rowdiff')
   .showHelpAfterError('Add --help to see the options and some examples.')
   .addHelpText('after', '\nExample:\n  rowdiff diff old.csv new.csv --key id -o changes.csv')
   .exitOverride();
-for (const add of [addDiff, addIntersect, addApply, addSort, addPartition, addSync]) add(program);
+// Only the command that is named pays for setting up its flags.
+const isNamed = Object.hasOwn(COMMANDS, process.argv[2]);
+for (const [name, add] of Object.entries(COMMANDS)) if (!isNamed || name === process.argv[2]) add(program);
 
 // Exit 1 means "different", so no failure may end the process in Node's own way.
 process.on('uncaughtException', (error) => {

@@ -2,13 +2,13 @@ import type { Readable, Writable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { DiffStats } from '../lib/engine/comparing.js';
-import { oneOf } from '../lib/errors.js';
-import { DIFFERENCES } from '../lib/report/findings.js';
+import { oneOf, quote } from '../lib/errors.js';
+import { DIFFERENCES, describeOneSided, type Findings } from '../lib/report/findings.js';
 import { Report } from '../lib/report/report.js';
 import { CHANGE_TYPES } from '../lib/values/change.js';
 import { type Flags, list } from './flags.js';
 import { withFile } from './outputs.js';
-import { summary } from './summary.js';
+import { countLine } from './pipelines.js';
 
 const FAILURES = [...DIFFERENCES, 'columns'] as const;
 /** More rows of one type than any screen holds. */
@@ -65,7 +65,7 @@ export class Views {
     const counts = { ...stats, columns: stats.onlyBefore.length + stats.onlyAfter.length };
     process.exitCode = failOn.some((type: (typeof FAILURES)[number]) => counts[type] > 0) ? 1 : 0;
     if (!report || this.#mode === 'quiet') return;
-    if (this.#mode === 'plain') return void process.stderr.write(summary(report.findings));
+    if (this.#mode === 'plain') return void process.stderr.write(plainSummary(report.findings));
     const screen = output === '-' ? process.stderr : process.stdout;
     const rows = this.#mode === 'summary' ? 0 : limit;
     // The command and the next prompt take a line each.
@@ -73,6 +73,15 @@ export class Views {
     const width = screen.columns || Number(process.env.COLUMNS) || undefined;
     screen.write(await report.toText({ width, height, rows, color: wantsColor(screen) }));
   }
+}
+
+/** The few plain lines that go to stderr beside the data. */
+function plainSummary({ stats, hints }: Findings): string {
+  const { added, removed, changed, identical } = stats;
+  const notes = hints.map(({ text, flags }) => (flags ? `${text}\n  ${flags}` : text));
+  return (
+    countLine({ added, removed, changed, identical }) + [...describeOneSided(stats, quote), ...notes, ''].join('\n')
+  );
 }
 
 function modeOf({ quiet, summary, view, output }: Flags, wantsRows: boolean) {

@@ -5,9 +5,8 @@ const MAX_LENGTH = 400;
 
 /** A copy that does not keep alive the longer text of which it may be a slice. */
 export function detached<T>(value: T): T {
-  return typeof value === 'string' && value.length > 12
-    ? (Buffer.from(value, 'utf16le').toString('utf16le') as T)
-    : value;
+  // Joining makes a new text, and the slice is then one of that.
+  return typeof value === 'string' && value.length > 12 ? (` ${value}`.slice(1) as T) : value;
 }
 
 export function toCell(value: unknown): Cell {
@@ -47,9 +46,14 @@ export function visible(text: string): string {
 /** Like `visible`, for two cells that differ. If they would look the same, what tells them apart is spelled out. */
 export function visiblePair(before: Cell, after: Cell): [Cell, Cell] {
   const [a, b] = [before, after].map((cell) => (cell === null ? null : visible(cell)));
-  const look = (text: Cell) => text?.normalize().replaceAll('\ufe0f', '');
+  const look = (text: Cell) => text && (isAscii(text) ? text : text.normalize().replaceAll('\ufe0f', ''));
   if (before === null || after === null || look(a) !== look(b)) return [a, b];
   return [before.replace(/[^ -[\]-~]/gu, escaped), after.replace(/[^ -[\]-~]/gu, escaped)];
+}
+
+/** Such text has only one Unicode form, and the first call of `normalize` is slow. */
+export function isAscii(text: string): boolean {
+  return !/[^ -~]/.test(text);
 }
 
 function escaped(character: string): string {

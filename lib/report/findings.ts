@@ -62,6 +62,13 @@ export function describeMatching({ key, hasKey }: Findings): string {
   return hasKey ? `by ${key.join(', ')}` : 'by whole rows';
 }
 
+/** A line for each input that has columns of its own. `spell` makes a name safe to show. */
+export function describeOneSided({ onlyBefore, onlyAfter }: DiffStats, spell: (name: string) => string): string[] {
+  return Object.entries({ before: onlyBefore, after: onlyAfter })
+    .filter(([, names]) => names.length > 0)
+    .map(([side, names]) => `columns only in ${side}: ${names.map(spell).join(', ')}`);
+}
+
 /** The figures of a column that not every diff has, with their headings. */
 const DETAILS: [heading: string, text: (column: ColumnFindings) => string][] = [
   ['emptied', ({ emptied }) => (emptied ? formatCount(emptied) : '')],

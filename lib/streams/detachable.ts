@@ -1,32 +1,36 @@
 // Once a reader has ended, its caller takes the rows for read, and may change the file or table that they came from.
-import { statSync } from 'node:fs';
+import { type BigIntStats, statSync } from 'node:fs';
 import { holdInput } from '../db/held-input.js';
 import { RowdiffError } from '../errors.js';
 import type { ObjectInput, OpenContext, Source } from '../formats/input.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import type { Detachable } from './links.js';
 
-/** A change to the file is then an error. */
+/** A change to the file is then an error. Once it is open, it may be removed or replaced. */
 export function detachableFile(path: string, source: Source): Detachable {
   let isOpen = false;
-  let promised: string | undefined;
-  const open: Source['open'] = async (context) => {
-    isOpen = true;
-    if (promised === undefined || promised === versionOf(path)) return source.open(context);
+  let promised: BigIntStats | undefined;
+  function verify(): void {
+    if (!promised?.isFile()) return;
+    const now = statOf(path, false);
+    const isSafe = now?.ino === promised.ino ? now.size === promised.size && now.mtimeNs === promised.mtimeNs : isOpen;
+    if (isSafe) return;
     throw new RowdiffError('READ_FAILED', 'the file changed before it was read. Keep it until the output has ended.');
+  }
+  const open: Source['open'] = async (context) => {
+    verify();
+    isOpen = true;
+    return source.open(context);
   };
-  return {
-    source: { ...source, open },
-    async detach() {
-      if (!isOpen) promised = versionOf(path);
-    },
-  };
+  async function detach(): Promise<void> {
+    promised = statOf(path, !isOpen);
+  }
+  return { source: { ...source, open }, detach, verify };
 }
 
-function versionOf(path: string): string {
+function statOf(path: string, throwIfNoEntry: boolean): BigIntStats | undefined {
   try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isFile() ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : '';
+    return statSync(path, { bigint: true, throwIfNoEntry });
   } catch (cause) {
     throw readFailure(cause);
   }

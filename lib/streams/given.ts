@@ -20,6 +20,7 @@ export function checkGiven(name: string, rows: unknown): void {
 /** `port` is the stream of `inlet`. An iterable only ends it: its rows go to the inlet with no stream between. */
 export function connectGiven(rows: object, inlet: Inlet, port: Writable): Given {
   if (isStream(rows)) {
+    // The watch that comes with the pipe ends with it, and this stream is ours to its end.
     inlet.watch(rows);
     // It may have other consumers, which would take rows that are piped only later.
     rows.pipe(port);

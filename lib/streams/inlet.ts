@@ -1,5 +1,5 @@
 import { finished, type Readable, type Writable } from 'node:stream';
-import { locate, RowdiffError } from '../errors.js';
+import { locate, type Place, RowdiffError } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Input, Source } from '../formats/input.js';
 import { byteSource } from '../formats/registry.js';
@@ -140,6 +140,11 @@ export class Inlet extends Port {
 
   /** Lets a reader whose source was adopted end, and waits for the port's own end. */
   async finish(): Promise<void> {
+    try {
+      this.#adopted?.verify?.();
+    } catch (error) {
+      throw locate(error, this.#place);
+    }
     this.#adopted?.endReader();
     await this.until(() => this.hasEnded);
     this.backlog.close();
@@ -148,9 +153,9 @@ export class Inlet extends Port {
   /** Lets a piped reader whose source was adopted end before the work does. Returns true if there was one. */
   dismissReader(scope: Scope): boolean {
     if (!this.#adopted || this.#isDetached || this.isGiven) return false;
-    const { source, detach, endReader } = this.#adopted;
+    const { detach, endReader } = this.#adopted;
     this.#isDetached = true;
-    detach(scope).then(endReader, (error) => this.owner.fail(locate(error, { side: this.name, file: source.file })));
+    detach(scope).then(endReader, (error) => this.owner.fail(locate(error, this.#place)));
     return true;
   }
 
@@ -158,6 +163,10 @@ export class Inlet extends Port {
     super.fail(error);
     this.#queue = [];
     this.#release();
+  }
+
+  get #place(): Place {
+    return { side: this.name, file: this.#adopted?.source.file };
   }
 
   #connect(): void {

@@ -8,6 +8,8 @@ export interface Detachable {
   source: Source;
   /** Lets the source outlive its reader, as part of `scope`. Once this resolves, it cannot change unnoticed. */
   detach(scope: Scope): Promise<void>;
+  /** Throws if it has changed since then, in a way that the work may have seen. */
+  verify?(): void;
 }
 
 export interface Handover extends Detachable {

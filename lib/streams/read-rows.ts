@@ -13,7 +13,7 @@ import { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
 import { detachableFile, detachableTable } from './detachable.js';
 import { usedUp } from './faults.js';
-import { type Detachable, hasOneConsumer, OPENED, sinkLinks, takers } from './links.js';
+import { type Detachable, type Handover, hasOneConsumer, OPENED, sinkLinks, takers } from './links.js';
 import type { RowStream } from './operator.js';
 import type { Callback } from './port.js';
 
@@ -21,28 +21,23 @@ const HIGH_WATER_MARK = 256;
 
 /** The rows of a source as objects. Nothing is opened before the first read. */
 class RowReader extends Readable {
-  readonly #source: Source;
+  readonly #handover: Handover;
   readonly #scope = new Scope();
-  readonly #detach: Detachable['detach'];
   #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
 
-  constructor({ source, detach }: Detachable, origin: Omit<Original, 'input'> = { options: {} }) {
+  constructor({ source, ...detaching }: Detachable, origin: Omit<Original, 'input'> = { options: {} }) {
     super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
-    this.#detach = detach;
-    this.#source = {
-      ...source,
-      open: async (context) => {
-        const input = await source.open(context);
-        this.emit(OPENED, { ...origin, input } satisfies Original);
-        return input;
-      },
+    const open: Source['open'] = async (context) => {
+      const input = await source.open(context);
+      this.emit(OPENED, { ...origin, input } satisfies Original);
+      return input;
     };
+    this.#handover = { ...detaching, source: { ...source, open }, endReader: () => this.push(null) };
   }
 
   override _read(): void {
-    const handover = { source: this.#source, detach: this.#detach, endReader: () => this.push(null) };
-    if (!this.#next && hasOneConsumer(this) && takers.get(this)?.(handover)) return;
-    this.#pushBatch().catch((error) => this.destroy(locate(error, { file: this.#source.file }) as Error));
+    if (!this.#next && hasOneConsumer(this) && takers.get(this)?.(this.#handover)) return;
+    this.#pushBatch().catch((error) => this.destroy(locate(error, { file: this.#handover.source.file }) as Error));
   }
 
   override _destroy(error: Error | null, callback: Callback): void {
@@ -62,7 +57,7 @@ class RowReader extends Readable {
   }
 
   async #open(): Promise<() => Promise<Fields[] | undefined>> {
-    const input = await this.#source.open({ scope: this.#scope, keyNames: [] });
+    const input = await this.#handover.source.open({ scope: this.#scope, keyNames: [] });
     // A writer that is next in line learns the columns, so that it keeps their order, and the header of no rows.
     if (input.columns) sinkLinks.get(this)?.sink.encoder.declare(input.columns, false);
     return objectReader(input);

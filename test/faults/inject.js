@@ -1,45 +1,22 @@
 // Fails one call to the system at a time, and judges what comes of it.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { setEnvironmentData } from 'node:worker_threads';
 import { expect, vi } from 'vitest';
 import { spillIo } from '../../lib/spill/file.ts';
 import { openFiles } from '../support/leaks.js';
+import { fails, failsToClose, SPILL_FAULTS, short, systemError } from './strikes.js';
 
 /** ROWDIFF_EFFORT multiplies how many of a job's calls of one kind are failed. They are spread from first to last. */
 const MOST_TURNS = 2 * Number(process.env.ROWDIFF_EFFORT ?? 1);
 
-const systemError = (code) => Object.assign(new Error(code), { code });
-const fails = (code) => () => {
-  throw systemError(code);
-};
-/** As on Linux, the descriptor is gone even so. */
-const failsToClose = (real, args) => {
-  real(...args);
-  throw systemError('EIO');
-};
-const short = (real, args) => real(...args.with(3, Math.ceil(args[3] / 2)));
+export const SPILL = { arm: inThisThread(spillIo), faults: SPILL_FAULTS };
 
-function corrupt(real, args) {
-  const [, bytes, offset] = args;
-  const count = real(...args);
-  bytes[offset + (count >> 1)] ^= 1;
-  return count;
-}
-
-/** Each fault is `[name, call, strike, code]`. With a code the job must fail with it, and without one succeed. */
-export const SPILL = {
-  target: spillIo,
-  faults: [
-    ['a failed open', 'open', fails('EMFILE'), 'SPILL_FAILED'],
-    ['a failed unlink', 'unlink', fails('EIO'), 'SPILL_FAILED'],
-    ['a full disk', 'write', fails('ENOSPC'), 'SPILL_FAILED'],
-    ['a short write', 'write', short],
-    ['a failed read', 'read', fails('EIO'), 'SPILL_FAILED'],
-    ['a short read', 'read', short],
-    ['cut data', 'read', () => 0, 'SPILL_FAILED'],
-    ['corrupt data', 'read', corrupt, 'SPILL_FAILED'],
-    ['a failed close', 'close', failsToClose],
-  ],
+/** Only the caller's thread opens and closes a temporary file. */
+export const SPILL_IN_THREADS = {
+  arm: inWorkers,
+  faults: SPILL_FAULTS.filter(([, call]) => call === 'read' || call === 'write'),
 };
 
 const isDraft = (path) => String(path).includes('.rowdiff-');
@@ -47,8 +24,7 @@ const opened = new Map();
 const pathOf = (file) => (typeof file === 'number' ? opened.get(file) : file);
 
 export const OUTPUT = {
-  target: fs,
-  concerns: (file) => isDraft(pathOf(file)),
+  arm: inThisThread(fs, (file) => isDraft(pathOf(file))),
   faults: [
     ['a failed open', 'openSync', fails('EMFILE'), 'WRITE_FAILED'],
     ['a full disk', 'write', (_real, args) => process.nextTick(args.at(-1), systemError('ENOSPC')), 'WRITE_FAILED'],
@@ -67,8 +43,7 @@ function truncate(real, args) {
 }
 
 export const INPUT = {
-  target: fs,
-  concerns: (file) => /[\\/]in-[^\\/]*$/.test(pathOf(file)),
+  arm: inThisThread(fs, (file) => /[\\/]in-[^\\/]*$/.test(pathOf(file))),
   faults: [
     ['a failed stat', 'statSync', fails('EIO'), 'READ_FAILED'],
     ['a failed open', 'openSync', fails('EMFILE'), 'READ_FAILED'],
@@ -91,24 +66,43 @@ function replace(target, call, make) {
   };
 }
 
-/** Runs `work` with `strike` in place of the call of this number, and counts the calls. */
-async function runStruck({ target, concerns = () => true }, call, turn, strike, work) {
-  let calls = 0;
-  const noteOpens = replace(fs, 'openSync', (real) => (path, ...rest) => {
-    const fd = real(path, ...rest);
-    opened.set(fd, String(path));
-    return fd;
-  });
-  const restore = replace(target, call, (real) => (...args) => {
-    return concerns(args[0]) && calls++ === turn ? strike(real, args) : real(...args);
-  });
-  try {
-    return { ...(await work()), calls };
-  } finally {
-    restore();
-    noteOpens();
-    opened.clear();
-  }
+/** A seam's `arm` puts a fault in place of the call of one number. It returns what undoes that, and counts the calls. */
+function inThisThread(target, concerns = () => true) {
+  return ([, call, strike], turn) => {
+    let calls = 0;
+    const noteOpens = replace(fs, 'openSync', (real) => (path, ...rest) => {
+      const fd = real(path, ...rest);
+      opened.set(fd, String(path));
+      return fd;
+    });
+    const restore = replace(target, call, (real) => (...args) => {
+      return concerns(args[0]) && calls++ === turn ? strike(real, args) : real(...args);
+    });
+    return () => {
+      restore();
+      noteOpens();
+      opened.clear();
+      return calls;
+    };
+  };
+}
+
+function inWorkers([name], turn) {
+  const calls = new Int32Array(new SharedArrayBuffer(4));
+  setEnvironmentData('fault', { name, turn, calls });
+  vi.stubEnv('NODE_OPTIONS', `--require ${JSON.stringify(fileURLToPath(new URL('preload.cjs', import.meta.url)))}`);
+  return () => {
+    vi.unstubAllEnvs();
+    return calls[0];
+  };
+}
+
+async function runStruck({ arm }, fault, turn, work) {
+  const disarm = arm(fault, turn);
+  const [{ value, reason }] = await Promise.allSettled([work()]);
+  const calls = disarm();
+  if (reason) throw reason;
+  return { ...value, calls };
 }
 
 function turnsOf(calls) {
@@ -136,12 +130,13 @@ export async function injectEach(seam, { job, path, reset, outputs }) {
   const whole = readOutputs();
   const callCounts = new Map();
   let struck = 0;
-  for (const [name, call, strike, code = 'none'] of seam.faults) {
+  for (const fault of seam.faults) {
+    const [name, call, , code = 'none'] = fault;
     reset();
-    if (!callCounts.has(call)) callCounts.set(call, (await runStruck(seam, call, -1, strike, settled)).calls);
+    if (!callCounts.has(call)) callCounts.set(call, (await runStruck(seam, fault, -1, settled)).calls);
     for (const turn of turnsOf(callCounts.get(call))) {
       reset();
-      const { error, calls } = await runStruck(seam, call, turn, strike, settled);
+      const { error, calls } = await runStruck(seam, fault, turn, settled);
       if (calls <= turn) continue;
       struck++;
       const where = `${name} at call ${turn}: ${error?.stack}`;

@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
+import { createReadStream, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -62,6 +62,28 @@ test('a file that is reused after its pipeline is an error, not an empty diff', 
   await expect(pipeline(readRows(path('a.csv')), op, writeRows(path('out.csv')))).rejects.toThrow(
     'the file changed before it was read',
   );
+});
+
+describe('a file of which a part has been read when its pipeline ends', () => {
+  const text = (value) => `id,v\n${range(50_000, (id) => `${id + 100_000},${value}\n`).join('')}`;
+  async function started() {
+    const path = folder({ 'a.csv': text('old') })('a.csv');
+    const op = diff({ key: 'id', sorted: true, after: [], batchSize: 1000, threads: 1 });
+    await pipeline(readRows(path), op);
+    return { path, op };
+  }
+
+  test('is an error if it is overwritten, not a mixture', async () => {
+    const { path, op } = await started();
+    writeFileSync(path, text('new'));
+    await expect(op.toArray()).rejects.toMatchObject({ code: 'READ_FAILED', side: 'before', file: path });
+  });
+
+  test('may be removed', async () => {
+    const { path, op } = await started();
+    rmSync(path);
+    expect(await op.toArray()).toHaveLength(50_000);
+  });
 });
 
 test('a missing file fails its own pipeline', async () => {

@@ -3,10 +3,10 @@ import { equalUnder, equalValues, type Rule } from '../../values/equal.js';
 import { kindOf } from '../../values/kind.js';
 import { foldText, type Reading, readValue, type Spelling, type ValueType } from '../../values/reading.js';
 import type { Timestamp } from '../../values/timestamp.js';
-import { detached, toCells } from '../cell-text.js';
+import { detached, isAscii, toCells } from '../cell-text.js';
 import type { Cell } from '../findings.js';
 
-export const FOLDS = ['trim', 'ignoreCase', 'normalize'] as const;
+const FOLDS = ['trim', 'ignoreCase', 'normalize'] as const;
 export const NULL_WORD = /^\s*(?:#?n\/?a|null|\(null\)|none|nil|nan|\\n|-)\s*$/i;
 
 /** The options under which some of a column's differences would vanish. */
@@ -143,11 +143,14 @@ export class SpellingProbe {
 }
 
 export const ALL_FOLDS: Spelling = { trim: true, ignoreCase: true, normalize: true };
+const ASCII_FOLDS: Spelling = { ...ALL_FOLDS, normalize: false };
 
 /** A quick test that fails for most real changes. */
 function mayFold(before: unknown, after: unknown): boolean {
   const [a, b] = [before ?? '', after ?? ''];
-  return typeof a === 'string' && typeof b === 'string' && foldText(a, ALL_FOLDS) === foldText(b, ALL_FOLDS);
+  if (typeof a !== 'string' || typeof b !== 'string') return false;
+  const folds = isAscii(a) && isAscii(b) ? ASCII_FOLDS : ALL_FOLDS;
+  return foldText(a, folds) === foldText(b, folds);
 }
 
 function loosen(reading: Reading, extra: Spelling, words: string[]): Reading {

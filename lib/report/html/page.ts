@@ -2,7 +2,15 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { CHANGE_TYPES } from '../../values/change.js';
 import { visible, visiblePair } from '../cell-text.js';
-import { DIFFERENCES, describeMatching, detailsOf, type Findings, formatCount, ROWS_PER_COLUMN } from '../findings.js';
+import {
+  DIFFERENCES,
+  describeMatching,
+  describeOneSided,
+  detailsOf,
+  type Findings,
+  formatCount,
+  ROWS_PER_COLUMN,
+} from '../findings.js';
 import { html, Markup } from './markup.js';
 import { rowData } from './row-data.js';
 import { SCRIPT } from './script.js';
@@ -12,7 +20,8 @@ export function htmlPage(findings: Findings): string {
   const { stats, inputs, hints } = findings;
   const names = inputs.map((input) => basename(input));
   const title = visible((names[0] === names[1] ? inputs : names).join(' → '));
-  const isSame = DIFFERENCES.every((type) => stats[type] === 0) && !stats.onlyBefore[0] && !stats.onlyAfter[0];
+  const oneSided = describeOneSided(stats, visible);
+  const isSame = DIFFERENCES.every((type) => stats[type] === 0) && oneSided.length === 0;
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -28,7 +37,7 @@ export function htmlPage(findings: Findings): string {
 <p class="quiet">Matched ${visible(describeMatching(findings))}</p>
 <ul class="counts">${CHANGE_TYPES.map((type) => html`<li class="${type}"><b>${formatCount(stats[type])}</b> ${type}</li>`)}</ul>
 ${isSame && html`<p>The inputs are the same.</p>`}
-${oneSided('before', stats.onlyBefore)}${oneSided('after', stats.onlyAfter)}
+${oneSided.map((line) => html`<p><b>${line}</b></p>`)}
 ${hints.map(({ text, flags }) => html`<p class="hint">${text} ${flags && html`<code>${flags}</code>`}</p>`)}
 ${findings.columns.length > 0 && chart(findings)}
 ${findings.rows.length > 0 && rowBrowser(findings)}
@@ -40,10 +49,6 @@ ${findings.rows.length > 0 && rowBrowser(findings)}
 
 function hashOf(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-}
-
-function oneSided(side: string, names: string[]): Markup | false {
-  return names.length > 0 && html`<p>Columns only in ${side}: <b>${names.map(visible).join(', ')}</b></p>`;
 }
 
 function chart({ columns }: Findings): Markup {

@@ -8,27 +8,30 @@ interface RowData {
   keyCount: number;
   /** For each column of the chart, its place in `names`. */
   charted: (number | undefined)[];
-  /** Cells by their place in `names`. One that changed is a pair; an empty one is left out. */
-  rows: { type: Difference; cells: Record<number, Cell | [Cell, Cell]> }[];
+  /** Cells, with their places in `names`. One that changed is a pair; an empty one is left out. */
+  rows: { type: Difference; places: number[]; cells: (Cell | [Cell, Cell])[] }[];
 }
 
 export function rowData({ key, columns, rows }: Findings): RowData {
-  const places = new Map<string, number>();
-  const listed = rows.map((row) => {
-    const cells: RowData['rows'][number]['cells'] = {};
-    for (const [place, part] of row.key.entries()) if (part !== null) cells[place] = visible(part);
-    for (const { name, value, before } of row.cells) {
-      const place = places.get(name) ?? key.length + places.size;
-      places.set(name, place);
-      if (before !== undefined) cells[place] = visiblePair(before, value);
-      else if (value !== null) cells[place] = visible(value);
+  const placeOf = new Map<string, number>();
+  const listed = rows.map(({ type, key: parts, cells }) => {
+    const row: RowData['rows'][number] = {
+      type,
+      places: [...parts.keys()],
+      cells: parts.map((part) => (part === null ? '' : visible(part))),
+    };
+    for (const { name, value, before } of cells) {
+      if (!placeOf.has(name)) placeOf.set(name, key.length + placeOf.size);
+      if (before === undefined && value === null) continue;
+      row.places.push(placeOf.get(name) as number);
+      row.cells.push(before === undefined ? visible(value as string) : visiblePair(before, value));
     }
-    return { type: row.type, cells };
+    return row;
   });
   return {
-    names: [...key, ...places.keys()].map(visible),
+    names: [...key, ...placeOf.keys()].map(visible),
     keyCount: key.length,
-    charted: columns.map(({ name }) => places.get(name)),
+    charted: columns.map(({ name }) => placeOf.get(name)),
     rows: listed,
   };
 }

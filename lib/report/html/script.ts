@@ -5,6 +5,7 @@ const MANY_COLUMNS = 12;
 const [table, column, search, narrow, previous, next, status, data] =
   ['rows', 'column', 'search', 'narrow', 'previous', 'next', 'status', 'data'].map((id) => document.getElementById(id));
 const { names, keyCount, charted, rows } = JSON.parse(data.textContent);
+for (const row of rows) row.cells = Object.fromEntries(row.places.map((place, at) => [place, row.cells[at]]));
 const bars = document.querySelectorAll('[data-column]');
 let matches = rows;
 let start = 0;

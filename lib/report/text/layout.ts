@@ -3,7 +3,7 @@ import type { Cell } from '../findings.js';
 
 type Colors = ReturnType<typeof import('picocolors').createColors>;
 
-const NULL = '(empty)';
+export const NULL = '(empty)';
 const ARROW = ' → ';
 
 /** Measures, cuts and colours text for one terminal. It takes text that is already visible. */

@@ -1,6 +1,6 @@
 import { visible } from '../cell-text.js';
 import { type Cell, DIFFERENCES, type SampledRow } from '../findings.js';
-import type { Layout } from './layout.js';
+import { type Layout, NULL } from './layout.js';
 
 export const MARKS = {
   added: { sign: '+', color: 'green' },
@@ -65,5 +65,5 @@ function changedCells({ cells }: SampledRow): SampledRow['cells'] {
 }
 
 function joined(cells: Cell[]): string {
-  return cells.map((cell) => (cell === null ? '(empty)' : visible(cell))).join(', ');
+  return cells.map((cell) => (cell === null ? NULL : visible(cell))).join(', ');
 }

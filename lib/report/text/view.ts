@@ -1,5 +1,5 @@
 import { visible } from '../cell-text.js';
-import { DIFFERENCES, describeMatching, type Findings, formatCount } from '../findings.js';
+import { DIFFERENCES, describeMatching, describeOneSided, type Findings, formatCount } from '../findings.js';
 import { columnTable } from './column-table.js';
 import { Layout } from './layout.js';
 import { MARKS, pickRows, rowList } from './row-list.js';
@@ -29,7 +29,8 @@ export async function textView(findings: Findings, options: TextOptions): Promis
   const table = columns.length > 0 ? columnTable(shownColumns, layout) : [];
   const hidden = columns.length - shownColumns.length;
   if (hidden > 0) table.push(dim(layout.clip(`and ${hidden} more; --summary lists every column`)));
-  const sections = [heading(findings, layout), [...table, ...oneSided(findings, layout)], hints(findings, layout)];
+  table.push(...describeOneSided(stats, visible).flatMap((line) => layout.wrap(line)));
+  const sections = [heading(findings, layout), table, hints(findings, layout)];
 
   const used = sections.reduce((sum, { length }) => sum + (length && length + 1), 0);
   const rows = pickRows(findings.rows, most, Math.max(height - used - 1, LEAST_ROW_LINES));
@@ -55,12 +56,6 @@ function heading(findings: Findings, layout: Layout): string[] {
   const line = counts.join('   ');
   const title = layout.clip(visible(`${inputs.join(' → ')}, ${describeMatching(findings)}`));
   return [colors.dim(title), ...(layout.measure(line) <= width ? [line] : counts)];
-}
-
-function oneSided({ stats }: Findings, layout: Layout): string[] {
-  return Object.entries({ before: stats.onlyBefore, after: stats.onlyAfter }).flatMap(([side, names]) =>
-    names.length > 0 ? layout.wrap(`columns only in ${side}: ${names.map(visible).join(', ')}`) : [],
-  );
 }
 
 /** Flags are neither cut nor broken, as they are there to be pasted. */
