@@ -16,7 +16,8 @@ export interface Destination {
   discard(error?: Error): void;
 }
 
-export function streamDestination(stream: Writable): Destination {
+/** `onError` hears of a stream that fails or closes, also while nothing is written to it. */
+export function streamDestination(stream: Writable, onError?: (error: Error) => void): Destination {
   const isStandard = stream === process.stdout || stream === process.stderr;
   let committed = false;
   let rejectWrite: (error: Error) => void = () => {};
@@ -25,6 +26,7 @@ export function streamDestination(stream: Writable): Destination {
   const ended = new Promise<Error | null | undefined>((resolve) => {
     stopWatching = finished(stream, { readable: false }, (error) => {
       if (error) rejectWrite(error);
+      if (error) onError?.(error);
       resolve(error);
     });
   });

@@ -1,13 +1,10 @@
 // A file that is replaced by its own rows, sorted or changed, has to open as it did before.
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { Page } from '../batch/page.js';
 import { badOption } from '../errors.js';
 import { Scope } from '../scope.js';
 import { CR } from './blocks.js';
 import { type FreshBytes, fileBytes } from './bytes.js';
 import { Cells, type Dialect } from './delimited/cells.js';
-import type { Destination } from './destination.js';
 import { decoded } from './encoding.js';
 import type { ReadOptions } from './format.js';
 import type { Input, TextInput } from './input.js';
@@ -28,35 +25,14 @@ export type Reform = (rows: Uint8Array) => Uint8Array;
 /** The parts of a workbook that hold more than the values of one sheet. */
 const MORE_THAN_VALUES = /sheets\/(?!sheet1\.xml|_rels\/)[^/]|calcchain|drawing\d|comments|pivot|vbaproject/;
 
-/** The same for every name of one regular file, present or to come. */
-export function fileIdentity(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-    if (!stats) return join(realpathSync(dirname(path)), basename(path));
-    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    return resolve(path);
-  }
-}
-
-export function isSameFile(a: string | undefined, b: string | undefined): boolean {
-  const identity = a === undefined ? undefined : fileIdentity(a);
-  return identity !== undefined && b !== undefined && identity === fileIdentity(b);
-}
-
-/** `reform` is asked at each write, as an output is opened before its input. */
-export function reforming(file: Destination, reform: () => Promise<Reform | undefined> | undefined): Destination {
-  return { ...file, write: async (rows) => file.write((await reform())?.(rows) ?? rows) };
-}
-
-/** Rejects if the file at `path` holds more than can be written back. `dialect` is that of delimited output. */
-export async function reformOf(path: string, original: Original, dialect?: Dialect): Promise<Reform | undefined> {
+/** Rejects if the original, a file, holds more than can be written back. `dialect` is that of delimited output. */
+export async function reformOf(original: Original, dialect?: Dialect): Promise<Reform | undefined> {
   const { tempDir, encoding, path: jsonPath = '' } = original.options;
   const scope = new Scope();
   const refuse = (what: string) =>
     badOption(`the file holds ${what}, which would be lost. Give the output another name.`);
   try {
-    let bytes: FreshBytes = fileBytes(path, scope);
+    let bytes: FreshBytes = fileBytes(original.path as string, scope);
     if ((await signatureOf(bytes)) === 'gzip') bytes = streamedBytes((await import('./gzip.js')).gunzip(bytes), scope);
     if ((await signatureOf(bytes)) === 'xlsx') {
       const parts = await (await import('./workbook/archive.js')).openArchive(await seekable(bytes, tempDir, scope));

@@ -4,7 +4,7 @@ import { type Opened, openInputs } from '../engine/plan.js';
 import type { Settings } from '../engine/settings.js';
 import { Scope } from '../scope.js';
 import { closedEarly, standstillError } from './faults.js';
-import { checkGiven, connectGiven, type Given } from './given.js';
+import { checkGiven, connectGiven, type Given, refusingHooks } from './given.js';
 import { onIdle } from './idle.js';
 import { Inlet } from './inlet.js';
 import { Outlet } from './outlet.js';
@@ -75,10 +75,11 @@ export class Hub {
       });
   }
 
-  writableOptions({ settings: { objectMode, highWaterMark }, isGiven, write, final }: Inlet): WritableOptions {
-    // A Writable of bytes would throw on an object from inside `pipe`, where nobody can catch it.
-    const buffer = !objectMode && isGiven ? { objectMode: true, highWaterMark: 1 } : { objectMode, highWaterMark };
-    return { ...buffer, write, final, destroy: this.destroyHook() };
+  writableOptions(inlet: Inlet): WritableOptions {
+    const { settings, write, final } = inlet;
+    const { objectMode, highWaterMark } = settings;
+    const hooks = inlet.isGiven ? refusingHooks(inlet) : { objectMode, highWaterMark, write, final };
+    return { ...hooks, destroy: this.destroyHook() };
   }
 
   /** Makes `main` stand for the ports given, and makes a stream for each other port. Returns the streams by port. */
@@ -89,8 +90,8 @@ export class Hub {
     for (const inlet of this.inlets) {
       const stream = inlet === ports.inlet ? (main as Writable) : new Writable(this.writableOptions(inlet));
       if (stream !== main) this.#streams.set(stream, { inlet });
-      inlet.attach(stream);
       if (inlet.isGiven) this.#given.push(connectGiven(inputs[inlet.name] as object, inlet, stream));
+      else inlet.attach(stream);
       byPort.set(inlet.name, stream);
     }
     for (const outlet of this.outlets) {
@@ -195,7 +196,8 @@ export class Hub {
   #guard(quietly: boolean): void {
     const open = [...this.#streams].filter(([stream]) => !stream.closed);
     // `pipe` puts a listener of its own on its destination.
-    const isHeard = open.some(([stream, { inlet }]) => stream.listenerCount('error') > (inlet?.piped.size ?? 0));
+    const pipes = (inlet?: Inlet) => (inlet && !inlet.isGiven ? inlet.piped.size : 0);
+    const isHeard = open.some(([stream, { inlet }]) => stream.listenerCount('error') > pipes(inlet));
     const thrower = quietly || isHeard ? undefined : open[0]?.[0];
     for (const [stream] of open) if (stream !== thrower) stream.on('error', () => {});
   }

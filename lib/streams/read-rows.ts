@@ -1,4 +1,5 @@
 import { finished, Readable } from 'node:stream';
+import type { ReadableStream } from 'node:stream/web';
 import { fileURLToPath } from 'node:url';
 import { type TableOptions, tableSource } from '../db/table-source.js';
 import { type Database, isDatabase } from '../db/url.js';
@@ -81,12 +82,12 @@ export function readRows<Row extends object = Fields>(
   throw badOption('readRows needs a path, a stream of bytes, or a database.');
 }
 
-/** A Node stream may fail before it is read, and lives no longer than its reader, or the work that took it over. */
-function streamReader(from: AsyncIterable<Uint8Array | string>, options: ReadOptions & { name?: string }): RowReader {
-  const { path } = from as { path?: unknown };
+/** A stream may fail before it is read, and lives no longer than its reader, or the work that took it over. */
+function streamReader(bytes: AsyncIterable<Uint8Array | string>, options: ReadOptions & { name?: string }): RowReader {
+  const from = toReadable(bytes);
+  const { path } = bytes as { path?: unknown };
   const file = options.name ?? (typeof path === 'string' ? path : undefined);
   const source = byteSource(from, options, file);
-  if (!(from instanceof Readable)) return new RowReader({ source, async detach() {} });
   if (from.readableEnded) throw usedUp({ file });
   const close = () => from.destroy();
   async function detach(scope: Scope): Promise<void> {
@@ -98,4 +99,14 @@ function streamReader(from: AsyncIterable<Uint8Array | string>, options: ReadOpt
     if (error && !reader.readableFlowing) reader.destroy(locate(readFailure(error), { file }) as Error);
   });
   return reader;
+}
+
+function toReadable(bytes: AsyncIterable<Uint8Array | string>): Readable {
+  if (bytes instanceof Readable) return bytes;
+  return 'getReader' in bytes ? Readable.fromWeb(bytes as ReadableStream) : Readable.from(copies(bytes));
+}
+
+/** A generator may fill one buffer again and again. */
+async function* copies(chunks: AsyncIterable<Uint8Array | string>): AsyncGenerator<Uint8Array | string> {
+  for await (const chunk of chunks) yield chunk instanceof Uint8Array ? Buffer.from(chunk) : chunk;
 }

@@ -4,11 +4,12 @@ import { afterNames } from '../engine/events.js';
 import { codeColumnClash } from '../engine/flat-rows.js';
 import { badOption, locate, quote } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
-import { fileDestination, streamDestination } from '../formats/destination.js';
+import { type Destination, fileDestination, streamDestination } from '../formats/destination.js';
 import type { WriteOptions } from '../formats/format.js';
-import { isSameFile, type Original, type Reform, reforming, reformOf } from '../formats/in-place.js';
+import type { Original, Reform } from '../formats/in-place.js';
 import { FORMAT_NAMES, formatNamed, formatOfPath } from '../formats/registry.js';
-import { Sink } from '../formats/sink.js';
+import { isSameFile } from '../formats/same-file.js';
+import { Sink, writeFailure } from '../formats/sink.js';
 import { CHANGE_COLUMN, type Change, isChange } from '../values/change.js';
 import type { Fields } from '../values/fields.js';
 import { toRow } from './chunks.js';
@@ -25,6 +26,9 @@ const TAB = 0x09;
 export function writeRows(to: string | URL | Writable, options: WriteOptions & { like?: Readable } = {}): Writable {
   const target = to instanceof URL ? fileURLToPath(to) : to;
   const path = typeof target === 'string' ? target : undefined;
+  if (path === undefined && typeof (target as Writable)?.write !== 'function') {
+    throw badOption('writeRows needs a path or a Writable. For a web stream, give Writable.fromWeb(stream).');
+  }
   const format = options.format ?? formatOfPath(path ?? '');
   if (!format) {
     throw badOption(
@@ -40,11 +44,14 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
     // Tabs would turn another file from CSV into TSV.
     const keepsDelimiter = isInPlace || (layout.kind === 'delimited' && layout.delimiter !== TAB);
     if (options.delimiter === undefined && keepsDelimiter) delimited?.imitate(layout);
-    if (isInPlace) reform = reformOf(path as string, original, delimited?.dialect);
-    reform?.catch((error) => writer.destroy(locate(error, { file: path }) as Error));
+    if (!isInPlace) return;
+    reform = import('../formats/in-place.js').then(({ reformOf }) => reformOf(original, delimited?.dialect));
+    reform.catch((error) => writer.destroy(locate(error, { file: path }) as Error));
   });
   const open = () =>
-    typeof target === 'string' ? reforming(fileDestination(target), () => reform) : streamDestination(target);
+    typeof target === 'string'
+      ? reforming(fileDestination(target), () => reform)
+      : streamDestination(target, (cause) => writer.destroy(writeFailure(path, cause)));
   const sink = new Sink(encoder, open, path, (error) => writer.destroy(error));
 
   function write(chunk: unknown, _encoding: unknown, callback: Callback): void {
@@ -77,6 +84,11 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
   writer.on('pipe', (from: Readable) => sinkLinks.set(from, { writer, sink }));
   writer.on('unpipe', (from: Readable) => sinkLinks.get(from)?.writer === writer && sinkLinks.delete(from));
   return writer;
+}
+
+/** `reform` is asked at each write, as an output is opened before its input. */
+function reforming(file: Destination, reform: () => Promise<Reform | undefined> | undefined): Destination {
+  return { ...file, write: async (rows) => file.write((await reform())?.(rows) ?? rows) };
 }
 
 function flatten(change: Change): Fields {

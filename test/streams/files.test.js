@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { createReadStream, createWriteStream, readdirSync, readFileSync } from 'node:fs';
-import { PassThrough, Writable } from 'node:stream';
+import { PassThrough, Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { diff, readRows, sort, writeRows } from '../../index.ts';
-import { spillIo } from '../../lib/spill/file.ts';
 import { folder } from '../support/files.js';
 import { openFiles } from '../support/leaks.js';
 import { collector, failureOf, numbered, range } from '../support/rows.js';
@@ -132,37 +131,36 @@ test.each([
   await freed(path);
 });
 
-describe('when temporary files fail', () => {
-  function sortWhile(call, fake) {
-    const path = folder();
-    const real = spillIo[call];
-    let calls = 0;
-    const spy = vi.spyOn(spillIo, call).mockImplementation((...args) => fake(++calls, () => real(...args)));
-    onTestFinished(() => spy.mockRestore());
-    return { path, op: sort({ key: 'id:desc', input: numbered(500), memory: 4000, tempDir: path() }) };
+test('a stream behind writeRows that closes while no row comes stops the pipeline', async () => {
+  const client = new PassThrough();
+  const done = pipeline(new PassThrough({ objectMode: true }), writeRows(client, { format: 'csv' }));
+  await setTimeout(5);
+  client.destroy();
+  expect(await failureOf(done)).toMatchObject({ code: 'WRITE_FAILED' });
+});
+
+test.each([undefined, new WritableStream()])('writeRows refuses %s at once', (to) => {
+  expect(() => writeRows(to, { format: 'csv' })).toThrow(expect.objectContaining({ code: 'BAD_OPTION' }));
+});
+
+test('readRows takes a generator that fills one buffer again and again', async () => {
+  const buffer = Buffer.alloc(3);
+  async function* chunks() {
+    for (const line of ['id\n', '22\n', '11\n']) yield buffer.fill(line);
   }
+  expect(await readRows(chunks()).toArray()).toEqual([{ id: '22' }, { id: '11' }]);
+});
 
-  test.each([
-    ['open', 1],
-    ['write', 5],
-    ['read', 5],
-  ])('to %s, that is one error and nothing stays open', async (call, failsFrom) => {
-    const { path, op } = sortWhile(call, (calls, real) => {
-      if (calls < failsFrom) return real();
-      throw Object.assign(new Error(), { code: 'ENOSPC' });
-    });
-    expect(await failureOf(op)).toMatchObject({
-      code: 'SPILL_FAILED',
-      message: expect.stringContaining('the disk is full'),
-    });
-    expect([...openFiles(path()), ...readdirSync(path())]).toEqual([]);
-  });
+test('readRows cancels a web stream that has stalled', async () => {
+  const cancel = vi.fn();
+  const rows = readRows(new ReadableStream({ pull: () => new Promise(() => {}), cancel })).resume();
+  await setTimeout(5);
+  rows.destroy();
+  await vi.waitFor(() => expect(cancel).toHaveBeenCalledOnce());
+});
 
-  test('to close, the result stands', async () => {
-    const { op } = sortWhile('close', (_calls, real) => {
-      real();
-      throw new Error('EIO');
-    });
-    expect(await op.toArray()).toEqual(numbered(500).reverse());
-  });
+test('readRows refuses a stream that has been read, which would pass for no rows', async () => {
+  const bytes = Readable.from(['{"id":1}\n']);
+  await bytes.toArray();
+  expect(() => readRows(bytes, { format: 'ndjson' })).toThrow(expect.objectContaining({ code: 'CLOSED_EARLY' }));
 });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
-import { diff, readRows, sort } from '../../index.ts';
+import { diff, sort } from '../../index.ts';
 import { failureOf } from '../support/rows.js';
 
 async function* slowly(rows) {
@@ -62,8 +62,11 @@ test('a writer may reuse its buffer once it has been called back', async () => {
   expect(await op.end().toArray()).toEqual([{ id: '11' }, { id: '22' }]);
 });
 
-test('readRows refuses a stream that has been read, which would pass for no rows', async () => {
-  const bytes = Readable.from(['{"id":1}\n']);
-  await bytes.toArray();
-  expect(() => readRows(bytes, { format: 'ndjson' })).toThrow(expect.objectContaining({ code: 'CLOSED_EARLY' }));
+test.each([
+  ['an array', (rows) => rows],
+  ['a stream', (rows) => Readable.from(slowly(rows))],
+])('an input that is given as %s and also written to is an error, not a mixture', async (_name, make) => {
+  const op = diff({ key: 'id', before: [], after: make([{ id: 1 }]) });
+  op.after.write({ id: 2 });
+  expect(await failureOf(op)).toMatchObject({ code: 'BAD_OPTION' });
 });
