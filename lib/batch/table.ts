@@ -12,15 +12,30 @@ export class RowTable {
 
   /** Every row must lie on the pages of the first. */
   add(row: Row): void {
-    const index = this.count++;
+    const index = this.count;
     if (index === 0) ({ keys: this.keys, page: this.page } = row);
-    if (index === this.lines.length) this.#grow();
+    this.reserve(1);
+    this.count++;
     const { offsets } = this;
     offsets[index * 4] = row.keyStart;
     offsets[index * 4 + 1] = row.keyEnd;
     offsets[index * 4 + 2] = row.start;
     offsets[index * 4 + 3] = row.end;
     this.lines[index] = row.line;
+  }
+
+  /** Adds a row that has no key yet, for which there must be room. */
+  push(start: number, end: number, line: number): void {
+    const index = this.count;
+    this.count = (index + 1) | 0;
+    this.offsets[(index << 2) | 2] = start;
+    this.offsets[(index << 2) | 3] = end;
+    this.lines[index] = line;
+  }
+
+  /** Makes room for `extra` more rows. */
+  reserve(extra: number): void {
+    while (this.count + extra > this.lines.length) this.#grow();
   }
 
   /** Points `row` at a row of the table, and returns it. */

@@ -62,7 +62,7 @@ export interface Shelf {
  * another's having run on the same thread.
  */
 export class Tasks {
-  readonly #plan: Plan;
+  readonly #sides: Side[];
   readonly #scanners: Scanner[] = [];
   readonly #test: PairTest;
   readonly #sieve: HashSieve;
@@ -75,8 +75,8 @@ export class Tasks {
   readonly #loaded = [Page.allocate(), Page.allocate()];
 
   constructor(plan: Plan, codec?: Codec) {
-    const [left, right = left] = plan.sides.map((side) => new Side(side, codec));
-    this.#plan = plan;
+    this.#sides = plan.sides.map((side) => new Side(side, codec));
+    const [left, right = left] = this.#sides;
     this.#test = new AdaptivePairTest(new Comparer(plan.comparison, left, right), plan.comparison.sameLayout);
     this.#indexSieve = new IndexSieve(plan.seed);
     this.#sieve = new HashSieve(plan.seed);
@@ -99,17 +99,16 @@ export class Tasks {
 
   /** Makes a sorted run. */
   sort(side: number, piece: Piece, shelf: Shelf): Stored {
-    const [table] = this.#tables;
-    const scanned = this.#load(side, piece, 0, shelf.file);
+    const { table, ...scanned } = this.#load(side, piece, 0, shelf.file);
     const order = this.#order.count(table.count);
     return { ...scanned, extent: this.#sortedRun(table, order, shelf) };
   }
 
   /** Makes an extent with a section for each partition. */
   partition(side: number, piece: Piece, shelf: Shelf, count: number): Stored {
-    const scanned = this.#load(side, piece, 0, shelf.file);
+    const { table, ...scanned } = this.#load(side, piece, 0, shelf.file);
     const out = this.#loaded[1];
-    const cuts = this.#sieve.partition(this.#tables[0], count, out);
+    const cuts = this.#sieve.partition(table, count, out);
     return { ...scanned, extent: storeExtent(out, cuts, shelf.toDisk ? shelf.file : undefined) };
   }
 
@@ -126,8 +125,7 @@ export class Tasks {
 
   /** Describes the rows of a block that stood at `position` in its file. The numbers take the block's place. */
   index(side: number, block: Block, position: number): Scanned & { numbers: Int32Array; cuts: Int32Array } {
-    const [table] = this.#tables;
-    const scanned = this.#load(side, block, 0, undefined);
+    const { table, ...scanned } = this.#load(side, block, 0, undefined);
     const length = table.count * 4;
     const numbers = length * 4 <= block.length ? new Int32Array(block.buffer, 0, length) : new Int32Array(length);
     return { ...scanned, numbers, cuts: this.#indexSieve.describe(table, position, numbers) };
@@ -150,9 +148,9 @@ export class Tasks {
   }
 
   #scanner(side: number): Scanner {
-    const { layout, key } = this.#plan.sides[side];
+    const { layout, key } = this.#sides[side];
     if (layout.kind === 'objects') throw new Error('Objects come as records, not as text.');
-    this.#scanners[side] ??= createScanner(layout, key);
+    this.#scanners[side] ??= createScanner(layout, key, this.#sides[side]);
     return this.#scanners[side];
   }
 
@@ -181,8 +179,8 @@ export class Tasks {
     return new Lane(this.#open(side, block), new Page(out));
   }
 
-  /** Fills one of the two tables. */
-  #load(side: number, piece: Piece, slot: number, file: SpillFile | undefined): Scanned {
+  /** Rows that are not scanned whole go in one of the two tables. */
+  #load(side: number, piece: Piece, slot: number, file: SpillFile | undefined): Scanned & { table: RowTable } {
     const table = this.#tables[slot];
     table.count = 0;
     if ('stretch' in piece && piece.index) {
@@ -191,10 +189,9 @@ export class Tasks {
       this.#loadRecords(piece, slot, file);
     } else {
       const scanner = 'stretch' in piece ? this.#revisit(side, piece).scanner : this.#open(side, piece);
-      addAll(scanner, this.#row, table);
-      return summary(scanner);
+      return { table: scanner.scan(), ...summary(scanner) };
     }
-    return { lines: 0, names: [] };
+    return { table, lines: 0, names: [] };
   }
 
   #loadRecords(piece: Slice[], slot: number, file: SpillFile | undefined): void {
@@ -218,10 +215,6 @@ export class Tasks {
     for (let index = 0; index < order.length; index++) this.#builder.add(table.get(order[index], this.#row));
     return this.#builder.build(toDisk ? file : undefined);
   }
-}
-
-function addAll(scanner: Scanner, row: Row, table: RowTable): void {
-  while (scanner.next(row)) table.add(row);
 }
 
 function summary(scanner: Scanner): Scanned {

@@ -31,9 +31,8 @@ export class Decoder {
       const objects = new ObjectBuilder(layout.columns, cells);
       this.cells = cells;
       this.#parse = (row) => {
-        cells.split(row);
         objects.open(row.page, row.start, row.end);
-        return objects.build();
+        return objects.build(row);
       };
     } else if (layout.kind === 'ndjson') {
       this.members = new Members();
@@ -54,6 +53,9 @@ export class Decoder {
   }
 }
 
-export function createScanner(layout: TextInput['layout'], key: KeyPlan): Scanner {
-  return layout.kind === 'delimited' ? new DelimitedScanner(layout, key) : new NdjsonScanner(key);
+/** With a decoder, `rowAt` leaves each row split in that decoder's cells or members. */
+export function createScanner(layout: TextInput['layout'], key: KeyPlan, decoder?: Decoder): Scanner {
+  return layout.kind === 'delimited'
+    ? new DelimitedScanner(layout, key, decoder?.cells)
+    : new NdjsonScanner(key, decoder?.members);
 }

@@ -1,5 +1,6 @@
-import { commonLength, Page } from '../batch/page.js';
+import { Page } from '../batch/page.js';
 import type { Row } from '../batch/row.js';
+import { RowTable } from '../batch/table.js';
 import { type ErrorCode, type Place, RowdiffError } from '../errors.js';
 import { type KeyPlan, KeyWriter } from '../keys/key.js';
 import { rowTooLarge } from '../limits.js';
@@ -19,27 +20,38 @@ export function faultError({ code, problem, line }: Fault, firstLine: number, pl
   return new RowdiffError(code, problem, { ...place, line: firstLine + line });
 }
 
+const ALL = 2 ** 29;
+/** Rows are found, and then given keys, in rounds of about so many key parts: their bytes are still in the cache. */
+const SPANS_PER_ROUND = 256;
+
+export function rowsPerRound(spansPerRow: number): number {
+  return Math.ceil(SPANS_PER_ROUND / Math.max(spansPerRow, 1));
+}
+
 /** Finds and checks the rows of a block, and encodes their keys. Synchronous, with no I/O. */
 export abstract class Scanner {
+  /** The rows that have been scanned in this block. */
+  readonly table = new RowTable();
+  /** How many of them `next` has given. */
+  taken = 0;
+  /** Where scanning goes on. */
+  position = 0;
   /** Lines passed in this block. Lines in rows and errors count from 0 at its start. */
   line = 0;
+  /** The block is valid UTF-8 up to here. */
+  validEnd = 0;
   /** Why the block ended early, if it did. */
   fault: Fault | undefined;
-  protected page = Page.allocate(0);
-  protected position = 0;
-  protected end = 0;
-  protected readonly keys = Page.allocate();
-  protected readonly key: KeyWriter;
   readonly newline: number;
-  #validEnd = 0;
+  protected end = 0;
+  protected readonly key: KeyWriter;
+  protected abstract readonly round: number;
   #invalidLine = 0;
-  /** Up to here the bytes are known to be the leader's, which stand `#offset` further on in its block. */
-  #sameEnd = 0;
-  #offset = 0;
 
   constructor(key: KeyPlan, newline: number) {
     this.key = new KeyWriter(key);
     this.newline = newline;
+    this.table.keys = Page.allocate();
   }
 
   /** Rows stay valid until the next block is opened. */
@@ -47,82 +59,69 @@ export abstract class Scanner {
     this.reopen(new Page(block));
     this.position = start;
     if (block.oversize) this.#fail(rowTooLarge(), 0);
-    const invalid = findInvalidLine(this.page.bytes.subarray(start, this.end), this.newline);
+    const invalid = findInvalidLine(this.table.page.bytes.subarray(start, this.end), this.newline);
     if (!invalid) return;
-    this.#validEnd = start + invalid.start;
+    this.validEnd = start + invalid.start;
     this.#invalidLine = invalid.line;
   }
 
   /** Opens rows that have been scanned before. */
   reopen(page: Page): void {
-    this.page = page;
-    this.end = this.#validEnd = page.length;
-    this.position = this.line = this.keys.length = this.#sameEnd = 0;
+    const { table } = this;
+    table.page = page;
+    this.end = this.validEnd = page.length;
+    this.position = this.line = this.taken = table.count = table.keys.length = 0;
     this.fault = undefined;
   }
 
-  /** Like `next`, for the row that is known to start at `position`. */
-  rowAt(position: number, row: Row): boolean {
-    this.position = position;
-    return this.next(row);
-  }
-
-  /** Fills `row`, or returns false at the end of the block or at a fault. */
-  next(row: Row): boolean {
-    try {
-      return this.#next(row);
-    } catch (error) {
-      this.#fail(error, row.line);
-      return false;
-    }
-  }
-
-  #fail(error: unknown, line: number): void {
-    if (!(error instanceof RowdiffError)) throw error;
-    this.fault = { code: error.code, problem: error.problem, line: error.line ?? line };
-    this.end = this.#validEnd = this.#sameEnd = this.position;
-  }
-
-  #next(row: Row): boolean {
-    while (this.position < this.end) {
-      row.line = this.line;
-      row.page = this.page;
-      row.keys = this.keys;
-      row.keyStart = this.keys.length;
-      row.value = undefined;
-      const isRow = this.position < this.#validEnd && this.scan(row);
-      if (this.position > this.#validEnd || (this.position === this.#validEnd && row.line === this.line)) {
-        throw invalidUtf8(this.#invalidLine);
+  /** Adds up to `most` rows to the table. It stops at the end of the block, or at a fault. */
+  scan(most = ALL): RowTable {
+    const { table } = this;
+    const goal = table.count + most;
+    while (table.count < goal && this.position < this.end) {
+      const first = table.count;
+      const count = Math.min(goal - first, this.round);
+      table.reserve(count);
+      try {
+        this.findRows(first + count);
+        this.#checkEncoding(first + count);
+      } catch (error) {
+        this.#fail(error, this.line);
       }
-      row.keyEnd = this.keys.length;
-      if (isRow) return true;
+      try {
+        this.writeKeys(first);
+      } catch (error) {
+        this.#fail(error, table.lines[table.count]);
+      }
     }
-    return false;
+    return table;
   }
 
-  /**
-   * If the next bytes are those of `twin`, which `leader` has just scanned under the same layout and key,
-   * fills `row` without scanning them.
-   */
-  follow(leader: Scanner, twin: Row, row: Row): boolean {
-    const start = this.position;
-    const length = leader.position - twin.start;
-    if (start + length > this.#sameEnd || twin.start - start !== this.#offset) {
-      const most = Math.min(this.#validEnd - start, leader.#validEnd - twin.start);
-      this.#sameEnd = start + commonLength(twin.page, twin.start, this.page, start, most);
-      this.#offset = twin.start - start;
-      if (start + length > this.#sameEnd) return false;
+  /** Fills `row`, or returns false at the end of the block or at a fault. It scans one row, if none is waiting. */
+  next(row: Row): boolean {
+    const { table } = this;
+    if (this.taken === table.count && this.scan(1).count === this.taken) return false;
+    table.get(this.taken++, row);
+    return true;
+  }
+
+  /** Fills `row` with one that has been scanned before, and leaves it split in the decoder. Its line is not known. */
+  rowAt(position: number, row: Row): boolean {
+    const { table } = this;
+    this.position = position;
+    table.count = 0;
+    try {
+      this.rescanRow();
+    } catch (error) {
+      // The file has changed, which whoever reads it again must check.
+      this.#fail(error, 0);
     }
-    row.line = this.line;
-    row.page = this.page;
-    row.start = start;
-    row.end = start + twin.end - twin.start;
-    row.keys = twin.keys;
-    row.keyStart = twin.keyStart;
-    row.keyEnd = twin.keyEnd;
-    row.value = undefined;
-    this.position = start + length;
-    this.line += leader.line - twin.line;
+    table.get(0, row);
+    return table.count > 0;
+  }
+
+  /** Whether the rows that `leader` has scanned, under the same layout, hold nothing that this one must see. */
+  mayFollow(_leader: Scanner): boolean {
     return true;
   }
 
@@ -131,9 +130,30 @@ export abstract class Scanner {
     return [];
   }
 
-  /** The row that was scanned last, as an object. For a scanner whose key has no parts. */
+  /** The row that `next` has just given, as an object. For a scanner whose key has no parts. */
   abstract object(row: Row): Fields;
 
-  /** Passes the row at `position`, sets its start and end, and writes its key. False for an empty row. */
-  protected abstract scan(row: Row): boolean;
+  /**
+   * Adds the rows that start before `validEnd` to the table, until it has `goal`, and passes empty ones.
+   * If it throws, `line` is that of the bad row.
+   */
+  protected abstract findRows(goal: number): void;
+
+  /** For the rows that have just been found. If it throws, the table ends before the row at fault. */
+  protected abstract writeKeys(first: number): void;
+
+  /** Adds the row at `position`, which is known to be sound, with its key. */
+  protected abstract rescanRow(): void;
+
+  #checkEncoding(goal: number): void {
+    const { table, position, validEnd } = this;
+    if (position > validEnd) table.count--;
+    if (position >= validEnd && validEnd < this.end && table.count < goal) throw invalidUtf8(this.#invalidLine);
+  }
+
+  #fail(error: unknown, line: number): void {
+    if (!(error instanceof RowdiffError)) throw error;
+    this.fault = { code: error.code, problem: error.problem, line: error.line ?? line };
+    this.end = this.validEnd = this.position;
+  }
 }

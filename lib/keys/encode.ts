@@ -64,10 +64,10 @@ export function encodeText(out: Page, source: Page, start: number, end: number):
   const to = out.view;
   const at = out.length + 1;
   let escapes = 0;
-  for (let offset = 0; offset < length; offset += 4) {
-    const word = from.getInt32(start + offset, true);
+  for (let offset = 0; offset < length; offset = (offset + 4) | 0) {
+    const word = from.getInt32((start + offset) | 0, true);
     escapes |= (word - 0x02020202) & ~word;
-    to.setInt32(at + offset, word, true);
+    to.setInt32((at + offset) | 0, word, true);
   }
   if ((escapes & 0x80808080) !== 0) {
     encodeBytes(out, TEXT, source.bytes, start, end);
@@ -117,20 +117,19 @@ export function encodeString(out: Page, text: string): void {
   out.length = at + 1;
 }
 
-/** Encodes a positive integer from its digits. Returns false, and writes nothing, for any other text. */
-export function encodeDigits(out: Page, source: Uint8Array, start: number, end: number): boolean {
+/** Encodes a positive integer from its digits. Writes nothing for any other text. */
+export function encodeDigits(out: Page, source: Uint8Array, start: number, end: number): void {
   const count = end - start;
-  if (count > SMALL_EXPONENT || source[start] === 0x30) return false;
+  if (count > SMALL_EXPONENT || source[start] === 0x30) return;
   out.reserve(count + 3);
   const { bytes } = out;
   const at = out.length;
   for (let offset = 0; offset < count; offset++) {
     const digit = source[start + offset];
-    if (digit < 0x30 || digit > 0x39) return false;
+    if (digit < 0x30 || digit > 0x39) return;
     bytes[at + 2 + offset] = digit;
   }
   closeInteger(out, count);
-  return true;
 }
 
 /** Frames `count` digits that stand two bytes past the end of `out`. */

@@ -1,4 +1,6 @@
 import type { Page } from '../batch/page.js';
+import { ESCAPED, PLAIN, type Spans } from '../batch/spans.js';
+import type { RowTable } from '../batch/table.js';
 import { quote, RowdiffError } from '../errors.js';
 import { type Fields, getPath, setField } from '../values/fields.js';
 import { toText } from '../values/json.js';
@@ -36,24 +38,35 @@ export interface KeyPlan {
   nullMark?: number;
 }
 
+/** The parts of the keys of neighbouring rows, as a scanner has found them. */
+export interface KeySource {
+  spans: Spans;
+  /** So many spans belong to each row. */
+  stride: number;
+  /** Which of a row's spans each part is, or -1 for a column that only the other input has. */
+  slots: Int32Array;
+  /** Whether quotes tell text from numbers. */
+  typed: boolean;
+  valueAt(slot: number, part: number): unknown;
+}
+
 const NULL_FIRST = 0x00;
 const NULL_LAST = 0xff;
+
+// The shortcuts that a part of a key allows, as bits.
+const AS_TEXT = 1;
+const AS_DIGITS = 2;
+const INVERTED = 4;
 
 /** Appends the parts of one key to a page, in order, and then `finish` ends it. */
 export class KeyWriter {
   readonly plan: KeyPlan;
-  readonly #takesText: boolean[];
-  readonly #takesDigits: boolean[];
+  readonly #ways: Uint8Array;
   #hasNull = false;
 
   constructor(plan: KeyPlan) {
     this.plan = plan;
-    this.#takesText = plan.fields.map(
-      ({ reading, mixed, kind = 'text' }) => !mixed && keepsText(reading) && kind === 'text',
-    );
-    this.#takesDigits = plan.fields.map(
-      ({ reading, kind }) => (reading.type ?? kind) === 'number' && keepsDigits(reading),
-    );
+    this.#ways = Uint8Array.from(plan.fields, waysOf);
   }
 
   /** Appends the whole key of a row. */
@@ -86,7 +99,7 @@ export class KeyWriter {
   writeValue(out: Page, part: number, given: unknown): void {
     const field = this.plan.fields[part];
     const start = out.length;
-    if (typeof given === 'string' && given !== '' && this.#takesText[part]) {
+    if (typeof given === 'string' && given !== '' && this.#ways[part] & AS_TEXT) {
       encodeString(out, given);
     } else {
       const value = field.mixed ? readMixed(given, field.reading, field.mixed) : readValue(given, field.reading);
@@ -102,21 +115,35 @@ export class KeyWriter {
     if (field.descending) invert(out, start);
   }
 
-  /** A shortcut for a string that stands in `source` without escapes. False if `writeValue` is needed. */
-  writeText(out: Page, part: number, source: Page, start: number, end: number): boolean {
-    if (start === end || !this.#takesText[part]) return false;
-    const from = out.length;
-    encodeText(out, source, start, end);
-    if (this.plan.fields[part].descending) invert(out, from);
-    return true;
-  }
-
-  /** A shortcut for what may be a positive integer. False if `writeValue` is needed. */
-  writeDigits(out: Page, part: number, source: Page, start: number, end: number): boolean {
-    const from = out.length;
-    if (start === end || !this.#takesDigits[part] || !encodeDigits(out, source.bytes, start, end)) return false;
-    if (this.plan.fields[part].descending) invert(out, from);
-    return true;
+  /** Gives the table's rows from `first` on their keys. If it throws, the table ends before the row at fault. */
+  writeRows(table: RowTable, first: number, source: KeySource): void {
+    const { keys: out, offsets, page, count } = table;
+    const { spans, stride, slots, typed } = source;
+    const { starts, ends, forms } = spans;
+    const ways = this.#ways;
+    const needsEnding = this.plan.nullMark !== undefined || this.plan.restExcept !== undefined;
+    let row = first | 0;
+    try {
+      for (let base = 0; row < count; row = (row + 1) | 0, base = (base + stride) | 0) {
+        offsets[row << 2] = out.length;
+        for (let part = 0; part < slots.length; part++) {
+          const way = ways[part];
+          const slot = slots[part] < 0 ? -1 : (base + slots[part]) | 0;
+          const from = out.length;
+          if (slot >= 0 && forms[slot] !== ESCAPED && starts[slot] < ends[slot]) {
+            const isBare = forms[slot] === PLAIN;
+            if (way & AS_TEXT && !(typed && isBare)) encodeText(out, page, starts[slot], ends[slot]);
+            else if (way & AS_DIGITS && (isBare || !typed)) encodeDigits(out, page.bytes, starts[slot], ends[slot]);
+          }
+          if (out.length === from) this.writeValue(out, part, slot < 0 ? null : source.valueAt(slot, part));
+          else if (way & INVERTED) invert(out, from);
+        }
+        if (needsEnding) this.finish(out);
+        offsets[(row << 2) | 1] = out.length;
+      }
+    } finally {
+      table.count = row;
+    }
   }
 
   /** `rest` holds the row's columns that the plan does not know. */
@@ -129,6 +156,12 @@ export class KeyWriter {
     if (nullMark !== undefined) out.appendByte(this.#hasNull ? nullMark : 0);
     this.#hasNull = false;
   }
+}
+
+function waysOf({ reading, mixed, kind, descending }: KeyField): number {
+  const asText = !mixed && keepsText(reading) && (kind ?? 'text') === 'text';
+  const asDigits = (reading.type ?? kind) === 'number' && keepsDigits(reading);
+  return (asText ? AS_TEXT : 0) | (asDigits ? AS_DIGITS : 0) | (descending ? INVERTED : 0);
 }
 
 /** The key's values by name, as they stand in the row. */

@@ -56,19 +56,23 @@ export class Comparer {
     return this.#sameLayout && left.end > left.start && left.sameBytes(right);
   }
 
-  /** Returns how many columns differ, and stops at `most`. */
-  compare(left: Row, right: Row, most = ALL): number {
+  /** Returns how many columns differ, and stops at `most`. `areSplit` says that the sides hold the rows' cells. */
+  compare(left: Row, right: Row, most = ALL, areSplit = false): number {
     const a = this.#left;
     const b = this.#right;
     try {
       if (a.cells && b.cells) {
-        a.cells.split(left);
-        b.cells.split(right);
+        if (!areSplit) {
+          a.cells.split(left);
+          b.cells.split(right);
+        }
         return this.#compareCells(this.#pairingOf(a.namesOf(left), b.namesOf(right)).columns, a.cells, b.cells, most);
       }
       if (a.members && b.members) {
-        a.members.split(left);
-        b.members.split(right);
+        if (!areSplit) {
+          a.members.split(left);
+          b.members.split(right);
+        }
         return this.#compareMembers(
           this.#pairingOf(a.members.names, b.members.names).columns,
           a.members,

@@ -18,9 +18,9 @@ export class AdaptivePairTest implements PairTest {
     return ++this.#misses <= PATIENCE || this.#misses % PATIENCE === 0;
   }
 
-  sameValues(left: Row, right: Row): boolean {
+  sameValues(left: Row, right: Row, areSplit = false): boolean {
     try {
-      if (compareKeys(left, right) !== 0 || this.comparer.compare(left, right, 1) > 0) return false;
+      if (compareKeys(left, right) !== 0 || this.comparer.compare(left, right, 1, areSplit) > 0) return false;
     } catch {
       // The merge meets the same error, and knows its line.
       return false;

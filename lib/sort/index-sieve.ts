@@ -123,7 +123,7 @@ export class IndexSieve {
         (test.isWorthReading() &&
           left.scanner.rowAt(leftStart, this.#left) &&
           right.scanner.rowAt(start, this.#right) &&
-          test.sameValues(this.#left, this.#right));
+          test.sameValues(this.#left, this.#right, true));
       settlePair(partners, row, isIdentical);
       if (isIdentical) dropped++;
     }

@@ -6,8 +6,8 @@ export interface PairTest {
   readonly sameLayout: boolean;
   /** Whether to call `sameValues` on a pair whose bytes have not settled it. */
   isWorthReading(): boolean;
-  /** True only if the keys are equal too. */
-  sameValues(left: Row, right: Row): boolean;
+  /** True only if the keys are equal too. `areSplit` says that both rows have just come from `rowAt`. */
+  sameValues(left: Row, right: Row, areSplit?: boolean): boolean;
 }
 
 export function isIdentical(test: PairTest, left: Row, right: Row): boolean {

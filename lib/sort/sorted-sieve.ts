@@ -1,11 +1,12 @@
 // Walks a block of each sorted input, and drops the identical pairs whose keys lie strictly between their
 // neighbours' on both sides. All else is kept, so the merge still meets every duplicate and every row out of order,
 // beside the row before it. The blocks need not cover the same keys; where they do not, less is dropped.
-import type { Page } from '../batch/page.js';
+import { commonLength, type Page } from '../batch/page.js';
 import { appendRecord } from '../batch/records.js';
 import { Row } from '../batch/row.js';
+import type { RowTable } from '../batch/table.js';
 import type { Scanner } from '../formats/scanner.js';
-import { compareKeys } from '../keys/compare.js';
+import { compareEncoded, compareKeys } from '../keys/compare.js';
 import { isIdentical, type PairTest } from './pair-test.js';
 
 /** One side's walk through an opened block. */
@@ -29,12 +30,38 @@ export class Lane {
     this.rises = this.hasHead && compareKeys(this.last, this.head) < 0;
   }
 
-  /** Advances without scanning, if the next row has the bytes of the leader's head. Their last keys must be equal. */
-  follow(leader: Lane): boolean {
-    if (!leader.hasHead || !this.scanner.follow(leader.scanner, leader.head, this.last)) return false;
+  /** Goes so many rows on, which have been scanned and are known to rise. */
+  skip(count: number): void {
+    this.scanner.taken += count - 1;
+    this.scanner.next(this.head);
+  }
+
+  /**
+   * Goes on, without scanning, for as long as the bytes are those of the leader's rising rows, from its head on.
+   * Returns the number of rows, of which the last is then the head. The keys before them must be equal.
+   */
+  follow(leader: Lane): number {
+    const { scanner } = this;
+    const { table, taken } = leader.scanner;
+    if (!leader.rises || !scanner.mayFollow(leader.scanner)) return 0;
+    const { offsets, lines } = table;
+    const first = taken - 1;
+    const from = leader.head.start;
+    const most = Math.min(scanner.validEnd - scanner.position, leader.scanner.validEnd - from);
+    const same = commonLength(table.page, from, scanner.table.page, scanner.position, most);
+    const end = endOfRising(table, first, from + same);
+    if (end === first) return 0;
+    const shift = scanner.position - from;
     this.#swap();
-    this.rises = leader.rises;
-    return true;
+    const head = table.get(end - 1, this.head);
+    head.page = scanner.table.page;
+    head.start += shift;
+    head.end += shift;
+    head.line += scanner.line - lines[first];
+    scanner.position = offsets[end * 4 + 2] + shift;
+    scanner.line += lines[end] - lines[first];
+    this.rises = true;
+    return end - first;
   }
 
   keepHead(): void {
@@ -44,7 +71,7 @@ export class Lane {
 
   keepRest(): void {
     const { scanner, head, kept } = this;
-    for (; this.hasHead; this.hasHead = scanner.next(head)) appendRecord(head, kept);
+    for (scanner.scan(); this.hasHead; this.hasHead = scanner.next(head)) appendRecord(head, kept);
   }
 
   #swap(): void {
@@ -54,26 +81,47 @@ export class Lane {
   }
 }
 
+/** The end of the rows from `first` that rise, and are followed by a row that starts by `limit`. */
+function endOfRising({ offsets, keys, count }: RowTable, first: number, limit: number): number {
+  const { view } = keys;
+  let row = first | 0;
+  for (let at = row << 2; ((row + 1) | 0) < count && offsets[(at + 6) | 0] <= limit; at = (at + 4) | 0) {
+    const keyStart = offsets[at];
+    if (
+      row > first &&
+      compareEncoded(view, keyStart, (offsets[at | 1] - keyStart) | 0, view, offsets[(at - 4) | 0]) <= 0
+    )
+      break;
+    row = (row + 1) | 0;
+  }
+  return row;
+}
+
 /** Returns the number of pairs dropped. */
 export function siftSorted(left: Lane, right: Lane, test: PairTest): number {
   const { sameLayout } = test;
   let dropped = 0;
-  let twins = false;
+  left.scanner.scan();
+  if (!sameLayout) right.scanner.scan();
   while (left.hasHead && right.hasHead) {
-    const order = twins ? 0 : compareKeys(left.head, right.head);
+    const order = compareKeys(left.head, right.head);
     if (order !== 0) {
       (order < 0 ? left : right).keepHead();
       continue;
     }
-    const mayDrop = left.rises && right.rises && (twins || isIdentical(test, left.head, right.head));
+    const mayDrop = left.rises && right.rises && isIdentical(test, left.head, right.head);
     left.advance();
-    twins = sameLayout && right.follow(left);
-    if (!twins) right.advance();
+    const twins = sameLayout ? right.follow(left) : 0;
+    if (twins === 0) right.advance();
     if (mayDrop && left.rises && right.rises) {
       dropped++;
     } else {
       appendRecord(left.last, left.kept);
       appendRecord(right.last, right.kept);
+    }
+    if (twins > 1) {
+      left.skip(twins - 1);
+      dropped += twins - 1;
     }
   }
   left.keepRest();

@@ -28,12 +28,12 @@ export function openSpillFile(dir = tmpdir()): SpillFile {
   return file;
 }
 
-/** Never throws: nothing in the file is needed any more, and the descriptor is gone either way. */
 /** Never fails: closing the file frees it in any case. */
 export function emptySpillFile({ fd }: SpillFile): Promise<void> {
   return new Promise((resolve) => ftruncate(fd, () => resolve()));
 }
 
+/** Never throws: nothing in the file is needed any more, and the descriptor is gone either way. */
 export function closeSpillFile({ fd }: SpillFile): void {
   try {
     spillIo.close(fd);

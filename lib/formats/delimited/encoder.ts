@@ -8,7 +8,8 @@ import { Encoder } from '../encoder.js';
 import type { WriteOptions } from '../format.js';
 import { unnamedColumn } from '../header.js';
 import type { Layout } from '../input.js';
-import { Cells, type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
+import { type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
+import { RowChecker } from './rows.js';
 
 const TAB = 0x09;
 const HELD_IN_MEMORY = 4 * 2 ** 20;
@@ -154,10 +155,10 @@ export class DelimitedEncoder extends Encoder {
 
   #widen(rows: Page, missing: number): Uint8Array {
     const padding = Buffer.from(`${this.#delimiter.repeat(missing)}\n`);
-    const cells = new Cells(this.dialect, 0);
+    const checker = new RowChecker(this.dialect);
     const wide = Page.allocate(rows.length);
     for (let start = 0; start < rows.length; ) {
-      const end = cells.scan(rows, start, rows.length, 0);
+      const end = checker.pass(rows, start, rows.length);
       wide.appendText(rows, start, end);
       wide.appendBytes(padding);
       start = end + 1;

@@ -1,11 +1,12 @@
 import type { Page } from '../../batch/page.js';
+import type { Row } from '../../batch/row.js';
 import { compileBuilder } from '../../values/compile.js';
 import type { Fields } from '../../values/fields.js';
 import { type Cells, ESCAPED } from './cells.js';
 
 const NOT_ASCII = /[\x80-\xff]/g;
 
-/** Makes objects of rows whose cells have been found. One decoding, a character a byte, serves all ASCII cells. */
+/** Makes objects of rows that have been checked. One decoding, a character a byte, serves all ASCII cells. */
 export class ObjectBuilder {
   page: Page | undefined;
   readonly #columns: readonly string[];
@@ -30,8 +31,9 @@ export class ObjectBuilder {
     this.#asciiEnd = -1;
   }
 
-  build(): Fields {
+  build(row: Row): Fields {
     const cells = this.#cells;
+    cells.split(row);
     const { starts, ends, forms } = cells;
     const values = this.#values;
     const text = this.#text;

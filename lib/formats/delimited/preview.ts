@@ -4,6 +4,7 @@ import { type BlockReader, CR, LF } from '../blocks.js';
 import type { TopRow } from '../header.js';
 import { delimitedBoundaries } from './boundaries.js';
 import { Cells, type Dialect, PLAIN, QUOTE, SPACE } from './cells.js';
+import { RowChecker, rowEnd } from './rows.js';
 
 /** Where a row starts, in bytes and in lines. */
 export interface Position {
@@ -65,13 +66,14 @@ export class Preview {
     const limit = await this.#wholeRows(start, dialect);
     const { page } = this.#blocks;
     try {
-      const counter = new Cells(dialect, 0);
-      const end = counter.scan(page, start, limit, 0);
-      if (counter.count > MAX_COLUMNS) throw tooManyColumns();
-      const found = new Cells(dialect, counter.count);
-      found.scan(page, start, limit, counter.count);
-      const cells = Array.from({ length: found.count }, (_, cell) => found.text(cell) ?? '');
-      const next = { start: end + 1, line: line + found.breaks + 1 };
+      const checker = new RowChecker(dialect);
+      const newline = checker.pass(page, start, limit);
+      const { count, breaks } = checker;
+      if (count > MAX_COLUMNS) throw tooManyColumns();
+      const found = new Cells(dialect, count);
+      found.note(page, start, rowEnd(page.bytes, start, newline), 0, count);
+      const cells = Array.from({ length: count }, (_, cell) => found.text(cell) ?? '');
+      const next = { start: newline + 1, line: line + breaks + 1 };
       return { start, line, cells, dialect, afterGap: false, isSpaced: isSpaced(found), next };
     } catch (error) {
       if (!(error instanceof RowdiffError)) throw error;
@@ -113,7 +115,8 @@ export class Preview {
   }
 }
 
-function isSpaced({ page, starts, ends, forms, count }: Cells): boolean {
+function isSpaced({ page, starts, ends, forms }: Cells): boolean {
+  const count = starts.length;
   const hasSpace = (cell: number) => page.bytes[starts[cell] - (forms[cell] === PLAIN ? 1 : 2)] === SPACE;
   for (let cell = 1; cell < count; cell++) if (!hasSpace(cell) && starts[cell] < ends[cell]) return false;
   return count > 1 && hasSpace(1);

@@ -1,96 +1,113 @@
 import type { Row } from '../../batch/row.js';
 import { RowdiffError } from '../../errors.js';
-import type { KeyPlan } from '../../keys/key.js';
+import type { KeyPlan, KeySource } from '../../keys/key.js';
 import type { Fields } from '../../values/fields.js';
-import { CR, LF } from '../blocks.js';
-import { Scanner } from '../scanner.js';
-import { Cells, type DelimitedLayout, ESCAPED, isBlank, PLAIN, SPACE } from './cells.js';
+import { rowsPerRound, Scanner } from '../scanner.js';
+import { Cells, type DelimitedLayout, isBlank, SPACE } from './cells.js';
 import { ObjectBuilder } from './objects.js';
+import { RowChecker, rowEnd } from './rows.js';
 
 export class DelimitedScanner extends Scanner {
+  protected readonly round: number;
   readonly #layout: DelimitedLayout;
   readonly #width: number;
+  readonly #checker: RowChecker;
   readonly #cells: Cells;
-  /** The cell of each part of the key, or -1 for a column that only the other input has. */
-  readonly #keyCells: number[];
-  readonly #wanted: number;
+  readonly #spareCells: Cells;
+  /** The cells of a round of rows, as far as their keys reach. */
+  readonly #keys: KeySource & { spans: Cells };
+  /** The key within `#cells`. */
+  readonly #rescanned: KeySource;
   readonly #objects: ObjectBuilder;
 
-  constructor(layout: DelimitedLayout, key: KeyPlan) {
+  constructor(layout: DelimitedLayout, key: KeyPlan, cells = new Cells(layout, layout.columns.length)) {
     super(key, layout.newline);
     const cellOf = new Map(layout.columns.map((name, cell) => [name, cell]));
     this.#layout = layout;
     this.#width = layout.columns.length;
-    this.#cells = new Cells(layout, this.#width + layout.spare);
-    this.#keyCells = key.fields.map(({ path }) => cellOf.get(path[0]) ?? -1);
-    this.#wanted = this.#keyCells.reduce((most, cell) => Math.max(most, cell + 1), 0) || this.#width;
-    this.#objects = new ObjectBuilder(layout.columns, this.#cells);
+    this.#checker = new RowChecker(layout);
+    this.#cells = cells;
+    this.#spareCells = new Cells(layout, this.#width + layout.spare);
+    const slots = Int32Array.from(key.fields, ({ path }) => cellOf.get(path[0]) ?? -1);
+    const stride = slots.reduce((most, cell) => Math.max(most, cell + 1), 0);
+    this.round = rowsPerRound(stride);
+    this.#keys = keySource(new Cells(layout, stride * this.round), stride, slots);
+    this.#rescanned = keySource(cells, this.#width, slots);
+    this.#objects = new ObjectBuilder(layout.columns, cells);
   }
 
   object(row: Row): Fields {
     const objects = this.#objects;
-    if (objects.page !== this.page) objects.open(this.page, row.start, this.end);
-    return objects.build();
+    if (objects.page !== row.page) objects.open(row.page, row.start, this.end);
+    return objects.build(row);
   }
 
-  protected scan(row: Row): boolean {
-    const { page, position: start } = this;
+  protected findRows(goal: number): void {
+    const { table, validEnd, end: limit } = this;
+    const { page } = table;
     const { bytes } = page;
-    const cells = this.#cells;
-    const newline = this.#scanCells(start, this.#wanted);
-    const end = bytes[newline] === LF && newline > start && bytes[newline - 1] === CR ? newline - 1 : newline;
-    row.start = start;
-    row.end = end;
-    this.position = newline + 1;
-    this.line += cells.breaks + 1;
-    const first = bytes[start];
-    if ((first <= SPACE || first === this.#layout.delimiter) && isBlank(this.#layout, bytes, start, end)) return false;
-    if (cells.count !== this.#width) this.#dropSpareCells(row);
-    this.#writeKey();
-    return true;
-  }
-
-  #scanCells(start: number, wanted: number): number {
-    try {
-      return this.#cells.scan(this.page, start, this.end, wanted);
-    } catch (error) {
-      const { code, problem } = error as RowdiffError;
-      throw new RowdiffError(code, problem, { line: this.line + this.#cells.breaks });
+    const checker = this.#checker;
+    const layout = this.#layout;
+    const width = this.#width;
+    for (let start = this.position | 0; table.count < goal && start < validEnd; this.position = start) {
+      const { line } = this;
+      const newline = checker.pass(page, start, limit, line) | 0;
+      const end = rowEnd(bytes, start, newline);
+      const first = bytes[start];
+      if ((first > SPACE && first !== layout.delimiter) || !isBlank(layout, bytes, start, end)) {
+        table.push(start, checker.count === width ? end : this.#endBeforeSpareCells(start, end), line);
+      }
+      this.line = (line + checker.breaks + 1) | 0;
+      start = (newline + 1) | 0;
     }
   }
 
-  #dropSpareCells(row: Row): void {
+  protected writeKeys(first: number): void {
+    const { table } = this;
+    const { page, offsets, count } = table;
+    const { spans, stride } = this.#keys;
+    for (let row = first | 0, slot = 0; row < count; row = (row + 1) | 0, slot = (slot + stride) | 0) {
+      spans.note(page, offsets[(row << 2) | 2], offsets[(row << 2) | 3], slot, (slot + stride) | 0);
+    }
+    this.key.writeRows(table, first, this.#keys);
+  }
+
+  protected rescanRow(): void {
+    const { position: start, end: limit, table } = this;
+    const { page } = table;
     const cells = this.#cells;
+    const last = this.#width - 1;
+    // The cells before the last end by themselves. Only that one needs the end of the row.
+    let lastStart = Math.min(cells.note(page, start, limit, 0, last), limit - 1);
+    if (this.#layout.padded && last > 0 && page.bytes[lastStart] === SPACE) lastStart++;
+    const end = rowEnd(page.bytes, lastStart, this.#checker.pass(page, lastStart, limit, 0));
+    cells.note(page, lastStart, end, last, last + 1);
+    table.push(start, cells.outerEnd(last), 0);
+    this.key.writeRows(table, 0, this.#rescanned);
+  }
+
+  #endBeforeSpareCells(start: number, end: number): number {
     const width = this.#width;
-    const { count, starts, ends, forms } = cells;
-    if (count > width && count <= starts.length) {
-      this.#scanCells(row.start, count);
-      row.end = ends[width - 1] + (forms[width - 1] === PLAIN ? 0 : 1);
-      if (starts.subarray(width, count).every((start, spare) => start === ends[width + spare])) return;
+    const { count } = this.#checker;
+    const fits = count > width && count <= width + this.#layout.spare;
+    if (fits) {
+      const cells = this.#spareCells;
+      cells.note(this.table.page, start, end, 0, count);
+      const { starts, ends } = cells;
+      if (starts.subarray(width, count).every((start, spare) => start === ends[width + spare]))
+        return cells.outerEnd(width - 1);
     }
     const cure =
       count > width
-        ? `Put quotes around any cell that holds the delimiter${count <= starts.length ? ', or name this column in the header' : ''}.`
+        ? `Put quotes around any cell that holds the delimiter${fits ? ', or name this column in the header' : ''}.`
         : 'Add the missing cells, or quote any cell that holds a line break.';
     throw new RowdiffError(
       'RAGGED_ROW',
       `expected ${width} cells, one for each column, but this row has ${count}. ${cure}`,
     );
   }
+}
 
-  #writeKey(): void {
-    const { key, keys, page } = this;
-    const cells = this.#cells;
-    const keyCells = this.#keyCells;
-    for (let part = 0; part < keyCells.length; part++) {
-      const cell = keyCells[part];
-      if (cell >= 0 && cells.forms[cell] !== ESCAPED) {
-        const start = cells.starts[cell];
-        const end = cells.ends[cell];
-        if (key.writeText(keys, part, page, start, end) || key.writeDigits(keys, part, page, start, end)) continue;
-      }
-      key.writeValue(keys, part, cell < 0 ? null : cells.text(cell));
-    }
-    key.finish(keys);
-  }
+function keySource(spans: Cells, stride: number, slots: Int32Array): KeySource & { spans: Cells } {
+  return { spans, stride, slots, typed: false, valueAt: (slot) => spans.text(slot) };
 }

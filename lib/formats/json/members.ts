@@ -1,4 +1,4 @@
-import { Page } from '../../batch/page.js';
+import { Page, sameText } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { parseJson } from '../../values/json.js';
@@ -24,8 +24,11 @@ export class Member {
   stamp = -1;
   /** The member that came after it last time, and likely will again. */
   next: Member | undefined = undefined;
-  /** The bytes that led from this value to that one, such as `,"name":`, as words that end in zeros. */
-  lead = new Int32Array(0);
+  /** The bytes that led from this value to that one, such as `,"name":`. There are at least four. */
+  readonly lead = Page.allocate(16);
+  /** Its first and last eight bytes as doubles, which is exact for UTF-8, or if it is shorter, four as integers. */
+  leadHead = 0.5;
+  leadTail = 0.5;
   leadLength = 0;
 
   constructor(readonly name: string) {}
@@ -79,7 +82,11 @@ export class Members {
     let count = 0;
     let at = start | 0;
     for (let previous = head; previous === head || bytes[at] !== CLOSE_BRACE; ) {
-      if (previous.next === undefined || ((at + previous.leadLength) | 0) >= limit || !leadsOn(previous, view, at)) {
+      if (
+        previous.next === undefined ||
+        ((at + previous.leadLength) | 0) >= limit ||
+        !leadsOn(previous, page, view, at)
+      ) {
         const closing = this.#learnLead(previous, at);
         if (closing === INVALID) return INVALID;
         if (closing !== undefined) {
@@ -141,17 +148,22 @@ export class Members {
   }
 }
 
-function leadsOn({ lead, leadLength }: Member, view: DataView, at: number): boolean {
-  const whole = leadLength >> 2;
-  for (let word = 0; word < whole; word++) if (view.getInt32(at + word * 4, true) !== lead[word]) return false;
-  return (view.getInt32(at + whole * 4, true) & ~(-1 << (leadLength << 3))) === lead[whole];
+function leadsOn(member: Member, page: Page, view: DataView, at: number): boolean {
+  const length = member.leadLength;
+  const end = (at + length) | 0;
+  if (length < 8)
+    return view.getInt32(at, true) === member.leadHead && view.getInt32((end - 4) | 0, true) === member.leadTail;
+  if (view.getFloat64(at, true) !== member.leadHead || view.getFloat64((end - 8) | 0, true) !== member.leadTail)
+    return false;
+  return length <= 16 || sameText(page, at + 8, member.lead, 8, length - 16);
 }
 
-function remember(previous: Member, next: Member, lead: Uint8Array): void {
-  const words = (lead.length >> 2) + 1;
-  if (previous.lead.length < words) previous.lead = new Int32Array(words);
-  previous.lead.fill(0);
-  for (let at = 0; at < lead.length; at++) previous.lead[at >> 2] |= lead[at] << (at << 3);
-  previous.leadLength = lead.length;
+function remember(previous: Member, next: Member, bytes: Buffer): void {
+  const { length } = bytes;
+  previous.lead.length = 0;
+  previous.lead.appendBytes(bytes);
+  previous.leadHead = length < 8 ? bytes.readInt32LE(0) : bytes.readDoubleLE(0);
+  previous.leadTail = length < 8 ? bytes.readInt32LE(length - 4) : bytes.readDoubleLE(length - 8);
+  previous.leadLength = length;
   previous.next = next;
 }

@@ -1,23 +1,37 @@
-import type { Row } from '../../batch/row.js';
+import { Row } from '../../batch/row.js';
+import { ESCAPED, PLAIN, QUOTED, Spans } from '../../batch/spans.js';
 import { printable, RowdiffError } from '../../errors.js';
-import type { KeyPlan } from '../../keys/key.js';
+import type { KeyPlan, KeySource } from '../../keys/key.js';
 import { type Fields, getPath } from '../../values/fields.js';
 import { parseJson } from '../../values/json.js';
 import { LF } from '../blocks.js';
-import { Scanner } from '../scanner.js';
+import { rowsPerRound, Scanner } from '../scanner.js';
 import { type Member, Members } from './members.js';
 import { INVALID, passSpace } from './syntax.js';
 
 export class NdjsonScanner extends Scanner {
-  readonly #members = new Members();
+  protected readonly round: number;
+  readonly #members: Members;
+  readonly #keys: KeySource;
   readonly #keyMembers: (Member | undefined)[] = [];
+  readonly #row = new Row();
   #namesTold = 0;
   /** Whether this has met every name that its leader has, as of so many names between them. */
   #knowsLeader = false;
   #namesCompared = -1;
 
-  constructor(key: KeyPlan) {
+  constructor(key: KeyPlan, members = new Members()) {
     super(key, LF);
+    const stride = key.fields.length;
+    this.round = rowsPerRound(stride);
+    this.#members = members;
+    this.#keys = {
+      spans: new Spans(stride * this.round),
+      stride,
+      slots: Int32Array.from(key.fields.keys()),
+      typed: true,
+      valueAt: (slot, part) => this.#valueAt(slot, part),
+    };
   }
 
   override newNames(): string[] {
@@ -27,62 +41,80 @@ export class NdjsonScanner extends Scanner {
     return fresh;
   }
 
-  override follow(leader: Scanner, twin: Row, row: Row): boolean {
-    // A row that is not scanned must not hide a new name.
+  /** A row that is not scanned must not hide a new name. */
+  override mayFollow(leader: Scanner): boolean {
     const ours = this.#members.known;
     const theirs = (leader as NdjsonScanner).#members.known;
     if (ours.size + theirs.size !== this.#namesCompared) {
       this.#namesCompared = ours.size + theirs.size;
       this.#knowsLeader = [...theirs.keys()].every((name) => ours.has(name));
     }
-    return this.#knowsLeader && super.follow(leader, twin, row);
+    return this.#knowsLeader;
   }
 
   object(row: Row): Fields {
     return parseJson(row.text()) as Fields;
   }
 
-  protected scan(row: Row): boolean {
-    const { page } = this;
+  protected findRows(goal: number): void {
+    const { table, validEnd, end: limit } = this;
+    const { page } = table;
     const { bytes } = page;
-    const start = passSpace(bytes, this.position);
-    const end = bytes[start] === LF ? start : this.#members.scan(page, start, this.end);
-    const newline = end === INVALID ? start : passSpace(bytes, end);
-    if (bytes[newline] !== LF) throw badLine(bytes.toString('utf8', start, bytes.indexOf(LF, start)));
-    row.start = start;
-    row.end = end;
-    this.position = newline + 1;
-    this.line++;
-    if (end > start) this.#writeKey(row);
-    return end > start;
+    const members = this.#members;
+    const { stride } = this.#keys;
+    for (let slot = 0; table.count < goal && this.position < validEnd; this.line++) {
+      const start = passSpace(bytes, this.position);
+      const end = bytes[start] === LF ? start : members.scan(page, start, limit);
+      const newline = end === INVALID ? start : passSpace(bytes, end);
+      if (bytes[newline] !== LF) throw badLine(bytes.toString('utf8', start, bytes.indexOf(LF, start)));
+      this.position = newline + 1;
+      if (end === start) continue;
+      table.push(start, end, this.line);
+      for (let part = 0; part < stride; part++) this.#noteKeyPart(part, slot++);
+    }
   }
 
-  #writeKey(row: Row): void {
-    const { key, keys } = this;
-    const { fields, restExcept } = key.plan;
+  #noteKeyPart(part: number, slot: number): void {
+    const { starts, ends, forms } = this.#keys.spans;
+    const { path } = this.key.plan.fields[part];
     const members = this.#members;
-    if (restExcept) {
-      key.writeRow(keys, this.object(row));
+    this.#keyMembers[part] ??= members.known.get(path[0]);
+    const member = this.#keyMembers[part];
+    if (members.has(member)) {
+      const form = path.length > 1 ? ESCAPED : member.isPlainText ? QUOTED : PLAIN;
+      forms[slot] = form;
+      starts[slot] = member.start + +(form === QUOTED);
+      ends[slot] = member.end - +(form === QUOTED);
+    } else {
+      forms[slot] = PLAIN;
+      starts[slot] = ends[slot] = 0;
+    }
+  }
+
+  #valueAt(slot: number, part: number): unknown {
+    const { starts, ends, forms } = this.#keys.spans;
+    const text = this.table.page.bytes.toString('utf8', starts[slot], ends[slot]);
+    if (forms[slot] === QUOTED) return text;
+    return text === '' ? null : getPath(parseJson(text), this.key.plan.fields[part].path.slice(1));
+  }
+
+  protected writeKeys(first: number): void {
+    const { table, key } = this;
+    if (!key.plan.restExcept) {
+      key.writeRows(table, first, this.#keys);
       return;
     }
-    for (let part = 0; part < fields.length; part++) {
-      const { path } = fields[part];
-      this.#keyMembers[part] ??= members.known.get(path[0]);
-      const member = this.#keyMembers[part];
-      if (!members.has(member)) {
-        key.writeValue(keys, part, null);
-      } else if (path.length > 1 || !this.#writeUnparsed(part, member)) {
-        key.writeValue(keys, part, getPath(members.value(member), path.slice(1)));
-      }
+    const { count, offsets, keys } = table;
+    for (table.count = first; table.count < count; table.count++) {
+      offsets[table.count * 4] = keys.length;
+      key.writeRow(keys, this.object(table.get(table.count, this.#row)));
+      offsets[table.count * 4 + 1] = keys.length;
     }
-    key.finish(keys);
   }
 
-  #writeUnparsed(part: number, { start, end, isPlainText }: Member): boolean {
-    const { key, keys, page } = this;
-    return isPlainText
-      ? key.writeText(keys, part, page, start + 1, end - 1)
-      : key.writeDigits(keys, part, page, start, end);
+  protected rescanRow(): void {
+    this.findRows(1);
+    this.writeKeys(0);
   }
 }
 

@@ -1,6 +1,7 @@
 // Checks JSON in bytes that end in a newline, without making values. Each function passes one thing that starts
 // at `at`, and returns the position after it, or INVALID.
 import type { Page } from '../../batch/page.js';
+import { firstByte, HIGHS, ONES } from '../../batch/words.js';
 import { MAX_DEPTH, tooDeep } from '../../limits.js';
 
 export const INVALID = -1;
@@ -12,7 +13,6 @@ export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 const OPEN_BRACKET = 0x5b;
 export const CLOSE_BRACKET = 0x5d;
-const ONES = 0x01010101;
 const [TRUE, NULL, ALSE] = ['true', 'null', 'alse'].map((word) => Buffer.from(word).readInt32LE());
 
 /** Stops at a newline, which ends the row. */
@@ -45,8 +45,8 @@ export function passPlainText(view: DataView, from: number): number {
   for (let at = from | 0; ; at = (at + 4) | 0) {
     const word = view.getInt32(at, true);
     // Flipping one bit puts the quote right above the control characters.
-    const found = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - ONES)) & ~word & 0x80808080;
-    if (found !== 0) return (at + ((31 - Math.clz32(found & -found)) >> 3)) | 0;
+    const found = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - ONES)) & ~word & HIGHS;
+    if (found !== 0) return (at + firstByte(found)) | 0;
   }
 }
 
