@@ -1,3 +1,5 @@
+import { firstByte } from './words.js';
+
 /** Bytes past a page's capacity, so that a loop may read or write a whole word at the end. */
 const SLACK = 16;
 /** Pages of this size reach other threads without a copy. Smaller ones are cheaper to copy than to share. */
@@ -124,6 +126,9 @@ export function commonLength(a: Page, aStart: number, b: Page, bStart: number, m
     if (x.getFloat64(left, true) !== y.getFloat64(right, true)) break;
     if (x.getFloat64((left + 8) | 0, true) !== y.getFloat64((right + 8) | 0, true)) break;
   }
-  while (length < most && x.getUint8(aStart + length) === y.getUint8(bStart + length)) length++;
-  return length;
+  for (; length < most; length = (length + 4) | 0) {
+    const other = x.getInt32((aStart + length) | 0, true) ^ y.getInt32((bStart + length) | 0, true);
+    if (other !== 0) return Math.min((length + firstByte(other)) | 0, most);
+  }
+  return Math.max(most, 0);
 }

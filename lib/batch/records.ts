@@ -35,7 +35,7 @@ export function appendRecord(row: Row, page: Page): void {
 /** Points `row` at the record at `at`, and returns the record's end. */
 export function readRecord(page: Page, at: number, firstLine: number, row: Row): number {
   const { view } = page;
-  row.keys = row.page = page;
+  row.moveTo(page, page);
   row.keyStart = at + RECORD_HEADER;
   row.keyEnd = row.start = row.keyStart + view.getInt32(at, true);
   row.end = row.start + view.getInt32(at + 4, true);

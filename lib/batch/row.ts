@@ -19,6 +19,12 @@ export class Row {
   names: readonly string[] | undefined = undefined;
   #own: Page | undefined;
 
+  /** Pages seldom change from row to row, and storing a pointer costs more than comparing it. */
+  moveTo(keys: Page, page: Page): void {
+    if (this.keys !== keys) this.keys = keys;
+    if (this.page !== page) this.page = page;
+  }
+
   text(): string {
     return this.page.bytes.toString('utf8', this.start, this.end);
   }

@@ -1,6 +1,9 @@
 import { Page } from './page.js';
 import type { Row } from './row.js';
 
+/** So many rows fit the processor's nearest cache. */
+export const FETCHED_AHEAD = 64;
+
 /** Random access to the rows of one page. It holds offsets only, and is valid while the page is. */
 export class RowTable {
   count = 0;
@@ -9,6 +12,8 @@ export class RowTable {
   /** Four numbers a row: the start and end of its key, then of its bytes. */
   offsets = new Int32Array(4 * 64);
   lines = new Float64Array(64);
+  /** Keeps the compiler from removing the reads of `fetch`. */
+  fetched = 0;
 
   /** Every row must lie on the pages of the first. */
   add(row: Row): void {
@@ -41,8 +46,7 @@ export class RowTable {
   /** Points `row` at a row of the table, and returns it. */
   get(index: number, row: Row): Row {
     const { offsets } = this;
-    row.keys = this.keys;
-    row.page = this.page;
+    row.moveTo(this.keys, this.page);
     row.keyStart = offsets[index * 4];
     row.keyEnd = offsets[index * 4 + 1];
     row.start = offsets[index * 4 + 2];
@@ -50,6 +54,26 @@ export class RowTable {
     row.line = this.lines[index];
     row.value = undefined;
     return row;
+  }
+
+  /**
+   * Brings the next few rows of a list into the processor's cache. Asking for many at once makes the waits for memory
+   * overlap. Returns the end of those fetched.
+   */
+  fetch(order: Int32Array, from: number): number {
+    const { offsets, lines } = this;
+    const { bytes } = this.page;
+    const keys = this.keys.bytes;
+    const to = Math.min(from + FETCHED_AHEAD, order.length);
+    let seen = 0;
+    for (let index = from; index < to; index++) {
+      const row = order[index];
+      const start = offsets[(row << 2) | 2];
+      const end = offsets[(row << 2) | 3];
+      seen |= keys[offsets[row << 2]] | bytes[start] | bytes[(start + end) >>> 1] | bytes[end] | lines[row];
+    }
+    this.fetched = seen;
+    return to;
   }
 
   #grow(): void {

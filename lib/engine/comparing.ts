@@ -2,7 +2,7 @@ import type { Row } from '../batch/row.js';
 import { oneSidedColumns } from '../merge/columns.js';
 import { Comparer } from '../merge/comparer.js';
 import type { ChangeType } from '../values/change.js';
-import { getField, setField } from '../values/fields.js';
+import { setField } from '../values/fields.js';
 import type { Engine } from './engine.js';
 
 export interface DiffStats extends Record<ChangeType, number> {
@@ -34,6 +34,9 @@ export async function compareInputs(
   const { comparison } = engine.plan;
   const comparer = new Comparer(comparison, engine.sides[0], engine.sides[1]);
   const { added, removed, changed, identical } = handlers;
+  /** For each column's id its changes, and the ids in the order of their first change. */
+  const counts: number[] = [];
+  const changedIds: number[] = [];
   let differing = 0;
   const columns = () => comparer.changed.slice(0, differing).map(({ name }) => name);
   const { watcher } = engine.settings;
@@ -58,14 +61,16 @@ export async function compareInputs(
       }
       stats.changed++;
       for (let index = 0; index < differing; index++) {
-        const { name } = comparer.changed[index];
-        setField(stats.columns, name, ((getField(stats.columns, name) as number | undefined) ?? 0) + 1);
+        const { id } = comparer.changed[index];
+        while (counts.length <= id) counts.push(0);
+        if (counts[id]++ === 0) changedIds.push(id);
       }
       watcher?.changed(left, right, comparer.changed, differing);
       changed?.(left, right, occurrence, columns);
     },
   });
   await merging.catch(async (error) => Promise.reject(watcher ? await watcher.explain(error) : error));
+  for (const id of changedIds) setField(stats.columns, comparer.names[id], counts[id]);
   stats.identical += engine.dropped;
   [stats.onlyBefore, stats.onlyAfter] = oneSidedColumns(comparison, engine.columns[0], engine.columns[1]);
   watcher?.finish(stats);

@@ -212,7 +212,10 @@ export class Tasks {
 
   #sortedRun(table: RowTable, order: Int32Array, { file, toDisk }: Shelf): Extent {
     this.#sorter.sort(table, order);
-    for (let index = 0; index < order.length; index++) this.#builder.add(table.get(order[index], this.#row));
+    for (let index = 0; index < order.length; ) {
+      for (const end = table.fetch(order, index); index < end; index++)
+        this.#builder.add(table.get(order[index], this.#row));
+    }
     return this.#builder.build(toDisk ? file : undefined);
   }
 }

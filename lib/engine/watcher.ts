@@ -11,7 +11,7 @@ export interface Watcher {
   open(opened: readonly Opened[], settings: Settings): Promise<void>;
   start(engine: Engine): void;
   unmatched(side: 0 | 1, row: Row): void;
-  /** The first `count` of `columns` differ. Where both sides have `cells` or `members`, those hold the two rows. */
+  /** The first `count` of `columns` differ. Where both sides have `cells` or `members`, those hold these columns. */
   changed(left: Row, right: Row, columns: readonly ComparedColumn[], count: number): void;
   finish(stats: DiffStats): void;
   /** Gives the error to throw in place of one that has stopped the merge. */

@@ -97,10 +97,10 @@ export abstract class Scanner {
     return table;
   }
 
-  /** Fills `row`, or returns false at the end of the block or at a fault. It scans one row, if none is waiting. */
-  next(row: Row): boolean {
+  /** Fills `row`, or returns false at the end of the block or at a fault. If no row is waiting, it scans `ahead`. */
+  next(row: Row, ahead = this.round): boolean {
     const { table } = this;
-    if (this.taken === table.count && this.scan(1).count === this.taken) return false;
+    if (this.taken === table.count && this.scan(ahead).count === this.taken) return false;
     table.get(this.taken++, row);
     return true;
   }

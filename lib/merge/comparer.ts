@@ -14,6 +14,8 @@ import type { Side } from './side.js';
 
 export interface ComparedColumn {
   name: string;
+  /** The same for every column of this name, from 0. */
+  id: number;
   /** Where each side has it, or -1, and under what name. */
   left: number;
   right: number;
@@ -29,6 +31,8 @@ export interface ComparedColumn {
 /** The columns to compare between rows with certain names. */
 interface Pairing {
   columns: ComparedColumn[];
+  /** The same, by where the right side has them. */
+  byRight: (ComparedColumn | undefined)[];
   /** For objects, where every column is read alike on both sides. */
   sameness: Sameness | undefined;
 }
@@ -39,6 +43,10 @@ const ALL = 2 ** 30 - 1;
 export class Comparer {
   /** After `compare`, the first so many of these are the columns that differ. */
   readonly changed: ComparedColumn[] = [];
+  /** The name of each `id`. */
+  readonly names: string[] = [];
+  readonly #ids = new Map<string, number>();
+  readonly #unlike: Int32Array;
   readonly #left: Side;
   readonly #right: Side;
   readonly #sameLayout: boolean;
@@ -48,7 +56,12 @@ export class Comparer {
     this.#left = left;
     this.#right = right;
     this.#sameLayout = comparison.sameLayout;
-    this.#pairingOf = byNames((leftNames, rightNames) => pairingOf(comparison, leftNames, rightNames));
+    this.#unlike = new Int32Array(right.columns?.length ?? 0);
+    const idOf = (name: string) => {
+      if (!this.#ids.has(name)) this.#ids.set(name, this.names.push(name) - 1);
+      return this.#ids.get(name) as number;
+    };
+    this.#pairingOf = byNames((leftNames, rightNames) => pairingOf(comparison, leftNames, rightNames, idOf));
   }
 
   /** A shortcut: true if the rows' bytes show them to be identical. */
@@ -56,17 +69,22 @@ export class Comparer {
     return this.#sameLayout && left.end > left.start && left.sameBytes(right);
   }
 
-  /** Returns how many columns differ, and stops at `most`. `areSplit` says that the sides hold the rows' cells. */
+  /** Returns how many columns differ, and may stop at `most`. `areSplit` says that the sides hold the rows' cells. */
   compare(left: Row, right: Row, most = ALL, areSplit = false): number {
     const a = this.#left;
     const b = this.#right;
     try {
       if (a.cells && b.cells) {
+        const pairing = this.#pairingOf(a.namesOf(left), b.namesOf(right));
         if (!areSplit) {
           a.cells.split(left);
+          if (this.#sameLayout) {
+            const unlike = b.cells.splitUnlike(right, a.cells, left, this.#unlike);
+            return this.#compareUnlike(pairing.byRight, unlike, a.cells, b.cells);
+          }
           b.cells.split(right);
         }
-        return this.#compareCells(this.#pairingOf(a.namesOf(left), b.namesOf(right)).columns, a.cells, b.cells, most);
+        return this.#compareCells(pairing.columns, a.cells, b.cells, most);
       }
       if (a.members && b.members) {
         if (!areSplit) {
@@ -113,43 +131,71 @@ export class Comparer {
   }
 
   #compareCells(columns: ComparedColumn[], a: Cells, b: Cells, most: number): number {
-    const { page: aPage, starts: aStarts, ends: aEnds, forms: aForms } = a;
-    const { page: bPage, starts: bStarts, ends: bEnds, forms: bForms } = b;
     let count = 0;
     for (let index = 0; index < columns.length && count < most; index++) {
-      const column = columns[index];
-      const { left, right } = column;
-      let equal: boolean | undefined;
-      if (left >= 0 && right >= 0 && (aForms[left] === ESCAPED) === (bForms[right] === ESCAPED)) {
-        const length = aEnds[left] - aStarts[left];
-        const same =
-          length === bEnds[right] - bStarts[right] && sameText(aPage, aStarts[left], bPage, bStarts[right], length);
-        if (same ? column.sameIsEqual : column.otherIsUnequal) equal = same;
-      }
-      if (!(equal ?? equalTexts(column, a, b))) this.changed[count++] = column;
+      if (!equalCells(columns[index], a, b)) this.changed[count++] = columns[index];
+    }
+    return count;
+  }
+
+  #compareUnlike(byRight: Pairing['byRight'], unlike: number, a: Cells, b: Cells): number {
+    let count = 0;
+    for (let index = 0; index < unlike; index++) {
+      const column = byRight[this.#unlike[index]];
+      if (column && !equalCells(column, a, b)) this.changed[count++] = column;
     }
     return count;
   }
 }
 
-function pairingOf(comparison: Comparison, leftNames: readonly string[], rightNames: readonly string[]): Pairing {
+function pairingOf(
+  comparison: Comparison,
+  leftNames: readonly string[],
+  rightNames: readonly string[],
+  idOf: (name: string) => number,
+): Pairing {
   const columns = pairColumns(comparison, leftNames, rightNames)
     .filter(({ name, isKey }) => !isKey && isCompared(comparison, name))
     .map(({ name, left, right }): ComparedColumn => {
       const rule = ruleOf(comparison, name);
       const otherIsUnequal = keepsText(rule.left) && keepsText(rule.right) && !rule.tolerance;
       const [leftName, rightName] = [leftNames[left], rightNames[right]];
-      return { name, left, right, leftName, rightName, rule, sameIsEqual: readsAlike(rule), otherIsUnequal };
+      return {
+        name,
+        id: idOf(name),
+        left,
+        right,
+        leftName,
+        rightName,
+        rule,
+        sameIsEqual: readsAlike(rule),
+        otherIsUnequal,
+      };
     });
   const isAlike = columns.every(({ sameIsEqual }) => sameIsEqual);
+  const byRight = new Array<ComparedColumn | undefined>(rightNames.length).fill(undefined);
+  for (const column of columns) if (column.right >= 0) byRight[column.right] = column;
   return {
     columns,
+    byRight,
     sameness: isAlike ? new Sameness(columns.map(({ leftName, rightName }) => [leftName, rightName])) : undefined,
   };
 }
 
 export function readsAlike({ left, right }: Rule): boolean {
   return JSON.stringify(left) === JSON.stringify(right);
+}
+
+function equalCells(column: ComparedColumn, a: Cells, b: Cells): boolean {
+  const { left, right } = column;
+  if (left >= 0 && right >= 0 && (a.forms[left] === ESCAPED) === (b.forms[right] === ESCAPED)) {
+    const length = (a.ends[left] - a.starts[left]) | 0;
+    const same =
+      length === ((b.ends[right] - b.starts[right]) | 0) &&
+      sameText(a.page, a.starts[left], b.page, b.starts[right], length);
+    if (same ? column.sameIsEqual : column.otherIsUnequal) return same;
+  }
+  return equalTexts(column, a, b);
 }
 
 function equalTexts({ rule, left, right }: ComparedColumn, a: Cells, b: Cells): boolean {

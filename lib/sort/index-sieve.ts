@@ -3,7 +3,7 @@
 // for each window of the left. Identical pairs are dropped, and a last reading takes out the other rows.
 import { type Page, sameText } from '../batch/page.js';
 import { Row } from '../batch/row.js';
-import { type RowTable, Scratch } from '../batch/table.js';
+import { FETCHED_AHEAD, type RowTable, Scratch } from '../batch/table.js';
 import type { Scanner } from '../formats/scanner.js';
 import { hashKey } from '../keys/compare.js';
 import type { PairTest } from './pair-test.js';
@@ -44,9 +44,6 @@ export interface Loaded {
   page: Page;
   scanner: Scanner;
 }
-
-/** So many rows are fetched ahead of comparing them. Their bytes fit the processor's nearest cache. */
-const FETCHED_AHEAD = 64;
 
 export class IndexSieve {
   /** Keeps the compiler from removing the reads that fetch ahead. */
@@ -154,7 +151,7 @@ export class IndexSieve {
     return rows.subarray(0, count);
   }
 
-  /** The left rows lie anywhere in a large window. Asking for many at once makes the waits for memory overlap. */
+  /** The left rows lie anywhere in a large window. See `RowTable.fetch`. */
   #fetch({ bytes, length }: Page, starts: Int32Array, from: number): void {
     let seen = 0;
     for (let pair = from, end = Math.min(from + FETCHED_AHEAD, starts.length); pair < end; pair++) {

@@ -1,44 +1,48 @@
 import { type RowTable, Scratch } from '../batch/table.js';
-import { compareEncoded, keyWord } from '../keys/compare.js';
+import { keyWord } from '../keys/compare.js';
 
-const INSERTION_UP_TO = 24;
+const INSERTION_UP_TO = 32;
 
 /** Sorts rows by key, four bytes at a time, going deeper only among rows that tie. Stable. */
 export class RadixSorter {
   readonly #words = new Scratch();
-  readonly #spareWords = new Scratch();
-  readonly #spareOrder = new Scratch();
+  readonly #spares = [new Scratch(), new Scratch()];
+  #spareWords: Int32Array = new Int32Array(0);
+  #spareOrder: Int32Array = new Int32Array(0);
   readonly #counts = new Int32Array(256);
 
   /** Rearranges `order`, a list of rows of the table. */
   sort(table: RowTable, order: Int32Array): void {
     const words = this.#words.take(order.length);
-    const spareWords = this.#spareWords.take(order.length);
-    const spareOrder = this.#spareOrder.take(order.length);
+    this.#spareWords = this.#spares[0].take(order.length);
+    this.#spareOrder = this.#spares[1].take(order.length);
     // Ranges whose keys agree up to a depth, as: low, high, depth.
     const pending = [0, order.length, 0];
     while (pending.length > 0) {
       const depth = pending.pop() as number;
       const high = pending.pop() as number;
       const low = pending.pop() as number;
-      if (high - low <= INSERTION_UP_TO) {
-        insertionSort(table, order, low, high, depth);
-        continue;
-      }
       const varying = loadWords(table, order, words, low, high, depth);
-      let inSpare = false;
-      for (let shift = 0; shift < 32; shift += 8) {
-        if (((varying >>> shift) & 0xff) === 0) continue;
-        if (inSpare) this.#distribute(spareWords, spareOrder, words, order, low, high, shift);
-        else this.#distribute(words, order, spareWords, spareOrder, low, high, shift);
-        inSpare = !inSpare;
-      }
-      if (inSpare) {
-        words.set(spareWords.subarray(low, high), low);
-        order.set(spareOrder.subarray(low, high), low);
-      }
+      if (high - low <= INSERTION_UP_TO) insertionSort(words, order, low, high);
+      else this.#sortWords(words, order, low, high, varying);
       findTies(table, order, words, low, high, depth + 4, pending);
     }
+  }
+
+  /** One pass for each byte in which the words vary. */
+  #sortWords(words: Int32Array, order: Int32Array, low: number, high: number, varying: number): void {
+    const spareWords = this.#spareWords;
+    const spareOrder = this.#spareOrder;
+    let inSpare = false;
+    for (let shift = 0; shift < 32; shift += 8) {
+      if (((varying >>> shift) & 0xff) === 0) continue;
+      if (inSpare) this.#distribute(spareWords, spareOrder, words, order, low, high, shift);
+      else this.#distribute(words, order, spareWords, spareOrder, low, high, shift);
+      inSpare = !inSpare;
+    }
+    if (!inSpare) return;
+    words.set(spareWords.subarray(low, high), low);
+    order.set(spareOrder.subarray(low, high), low);
   }
 
   #distribute(
@@ -103,16 +107,16 @@ function findTies(
   }
 }
 
-function insertionSort({ offsets, keys }: RowTable, order: Int32Array, low: number, high: number, depth: number): void {
-  const { view } = keys;
+function insertionSort(words: Int32Array, order: Int32Array, low: number, high: number): void {
   for (let next = low + 1; next < high; next++) {
+    const word = words[next];
     const row = order[next];
-    const start = offsets[row * 4] + depth;
-    const length = offsets[row * 4 + 1] - start;
     let slot = next;
-    for (; slot > low && compareEncoded(view, start, length, view, offsets[order[slot - 1] * 4] + depth) < 0; slot--) {
+    for (; slot > low && word >>> 0 < words[slot - 1] >>> 0; slot--) {
+      words[slot] = words[slot - 1];
       order[slot] = order[slot - 1];
     }
+    words[slot] = word;
     order[slot] = row;
   }
 }

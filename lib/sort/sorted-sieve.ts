@@ -9,6 +9,9 @@ import type { Scanner } from '../formats/scanner.js';
 import { compareEncoded, compareKeys } from '../keys/compare.js';
 import { isIdentical, type PairTest } from './pair-test.js';
 
+/** Past this, rows are scanned ahead in ever larger numbers, which is cheaper than one by one. */
+const MISSES_ALLOWED = 4;
+
 /** One side's walk through an opened block. */
 export class Lane {
   head = new Row();
@@ -16,17 +19,19 @@ export class Lane {
   hasHead: boolean;
   /** Whether `head` is known to have a greater key than the row before it. */
   rises = false;
+  /** How often in a row there was nothing to follow. */
+  #misses = 0;
 
   constructor(
     readonly scanner: Scanner,
     readonly kept: Page,
   ) {
-    this.hasHead = scanner.next(this.head);
+    this.hasHead = scanner.next(this.head, 1);
   }
 
   advance(): void {
     this.#swap();
-    this.hasHead = this.scanner.next(this.head);
+    this.hasHead = this.scanner.next(this.head, 1);
     this.rises = this.hasHead && compareKeys(this.last, this.head) < 0;
   }
 
@@ -43,13 +48,15 @@ export class Lane {
   follow(leader: Lane): number {
     const { scanner } = this;
     const { table, taken } = leader.scanner;
-    if (!leader.rises || !scanner.mayFollow(leader.scanner)) return 0;
+    if (!leader.rises || scanner.taken < scanner.table.count || !scanner.mayFollow(leader.scanner)) return 0;
     const { offsets, lines } = table;
     const first = taken - 1;
     const from = leader.head.start;
     const most = Math.min(scanner.validEnd - scanner.position, leader.scanner.validEnd - from);
     const same = commonLength(table.page, from, scanner.table.page, scanner.position, most);
     const end = endOfRising(table, first, from + same);
+    this.#misses = end === first ? this.#misses + 1 : 0;
+    if (this.#misses > MISSES_ALLOWED) scanner.scan(this.#misses * this.#misses);
     if (end === first) return 0;
     const shift = scanner.position - from;
     this.#swap();

@@ -1,4 +1,4 @@
-import type { Page } from '../../batch/page.js';
+import { commonLength, type Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { ESCAPED, PLAIN, QUOTED, Spans } from '../../batch/spans.js';
 import { firstByte, HIGHS, ONES } from '../../batch/words.js';
@@ -46,8 +46,11 @@ export class Cells extends Spans {
     this.note(row.page, row.start, row.end, 0, this.starts.length);
   }
 
-  /** Notes cells from `start` on, in the slots from `first` to before `last`. Returns where the next cell is. */
-  note(page: Page, start: number, limit: number, first: number, last: number): number {
+  /**
+   * Notes cells from `start` on, in the slots from `first` to before `last`, of which `opening` is that of a
+   * row's first cell. Returns where the next cell is.
+   */
+  note(page: Page, start: number, limit: number, first: number, last: number, opening = first): number {
     const { view } = page;
     const { starts, ends, forms } = this;
     const delimiters = this.#delimiters | 0;
@@ -56,7 +59,7 @@ export class Cells extends Spans {
     let at = start | 0;
     this.page = page;
     for (let cell = first | 0; cell < last; cell = (cell + 1) | 0) {
-      if (padded && cell > first && at < end && view.getUint8(at) === SPACE) at = (at + 1) | 0;
+      if (padded && cell > opening && at < end && view.getUint8(at) === SPACE) at = (at + 1) | 0;
       if (at < end && view.getUint8(at) === QUOTE) {
         let form = QUOTED;
         starts[cell] = at = (at + 1) | 0;
@@ -76,6 +79,24 @@ export class Cells extends Spans {
       }
     }
     return at;
+  }
+
+  /**
+   * Notes only the cells that may differ from those of `like`, a row of the same layout that `guide` has split.
+   * Lists them in `unlike`, and returns their number.
+   */
+  splitUnlike({ page, start, end }: Row, guide: Cells, like: Row, unlike: Int32Array): number {
+    const last = this.starts.length - 1;
+    let count = 0;
+    for (let cell = 0, at = start, from = like.start; cell <= last; from = guide.outerEnd(cell++) + 1) {
+      const same = from + commonLength(like.page, from, page, at, Math.min(like.end - from, end - at));
+      const shift = at - from;
+      if (same === like.end && same + shift === end) break;
+      for (; cell < last && guide.outerEnd(cell) < same; cell++) from = guide.outerEnd(cell) + 1;
+      at = this.note(page, from + shift, end, cell, cell + 1, 0);
+      unlike[count++] = cell;
+    }
+    return count;
   }
 
   /** Where a cell ends, with its closing quote. */

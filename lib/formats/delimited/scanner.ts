@@ -78,10 +78,9 @@ export class DelimitedScanner extends Scanner {
     const cells = this.#cells;
     const last = this.#width - 1;
     // The cells before the last end by themselves. Only that one needs the end of the row.
-    let lastStart = Math.min(cells.note(page, start, limit, 0, last), limit - 1);
-    if (this.#layout.padded && last > 0 && page.bytes[lastStart] === SPACE) lastStart++;
+    const lastStart = Math.min(cells.note(page, start, limit, 0, last), limit - 1);
     const end = rowEnd(page.bytes, lastStart, this.#checker.pass(page, lastStart, limit, 0));
-    cells.note(page, lastStart, end, last, last + 1);
+    cells.note(page, lastStart, end, last, last + 1, 0);
     table.push(start, cells.outerEnd(last), 0);
     this.key.writeRows(table, 0, this.#rescanned);
   }
