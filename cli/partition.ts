@@ -1,9 +1,10 @@
 import { mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { onExit } from 'signal-exit';
 import { badOption, quote } from '../lib/errors.js';
 import { GZIP_EXTENSION } from '../lib/formats/format.js';
-import { formatOfPath } from '../lib/formats/registry.js';
+import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { partition } from '../transforms/partition.js';
 import { addExamples, addKeyFlags, addResourceFlags, type Flags } from './flags.js';
@@ -49,7 +50,7 @@ async function run(path: string, flags: Flags): Promise<void> {
 
 /** Text keeps its format, and its gzip. Any other input gives NDJSON. */
 function extensionFor({ path, options: { format = 'ndjson' } }: InputArgument): string {
-  if (!['csv', 'tsv', 'json', 'ndjson', 'lines'].includes(format)) return '.ndjson';
+  if (!formatNamed(format).isText) return '.ndjson';
   const unpacked = path.replace(GZIP_EXTENSION, '');
   return (formatOfPath(path) === format ? extname(unpacked) : `.${format}`) + path.slice(unpacked.length);
 }
@@ -63,7 +64,7 @@ function refuseOtherParts(folder: string, names: readonly string[]): void {
   );
 }
 
-/** Makes the folder if need be, and takes it away again if the work fails. */
+/** Makes the folder if need be, and takes it away again if the process ends before the work is done. */
 async function inFolder(folder: string, work: () => Promise<void>): Promise<void> {
   let firstMade: string | undefined;
   try {
@@ -71,12 +72,15 @@ async function inFolder(folder: string, work: () => Promise<void>): Promise<void
   } catch (cause) {
     throw writeFailure(folder, cause);
   }
-  try {
-    await work();
-  } catch (error) {
-    for (let made = resolve(folder); firstMade && made.startsWith(firstMade); made = dirname(made)) {
-      if (readdirSync(made).length === 0) rmdirSync(made);
+  const remove = () => {
+    try {
+      for (let made = resolve(folder); firstMade && made.startsWith(firstMade); made = dirname(made)) rmdirSync(made);
+    } catch {
+      // What is not empty stays.
     }
-    throw error;
-  }
+  };
+  // The drafts in it have to go first.
+  const forget = onExit(remove, { alwaysLast: true });
+  await work();
+  forget();
 }

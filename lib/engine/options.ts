@@ -6,10 +6,10 @@ import type { ValueType } from '../values/reading.js';
 import type { Watcher } from './watcher.js';
 
 /** Bytes, or text such as `256MB`. */
-export type Size = number | string;
+type Size = number | string;
 
 /** One value for all inputs, or values by the name of an input, as in `{ after: 'comma' }`. */
-export type PerInput<T> = T | Readonly<Record<string, T | undefined>>;
+type PerInput<T> = T | Readonly<Record<string, T | undefined>>;
 
 /** Ways of writing a value that make no difference, in keys and in compared columns. Rows go out unchanged. */
 export interface SpellingOptions {

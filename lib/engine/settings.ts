@@ -3,16 +3,17 @@ import type { Codec } from '../batch/pack.js';
 import { badOption, oneOf, quote } from '../errors.js';
 import { type KeyPart, parseKey } from '../keys/spec.js';
 import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
-import { isPlainObject } from '../values/fields.js';
 import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js';
 import { parseTolerance, type Tolerance } from '../values/tolerance.js';
-import { checkOptionNames } from './option-names.js';
-import type { CompareOptions, Size } from './options.js';
+import { byColumn, checkOptionNames, nameList, parseSize, positiveInteger, yesOrNo } from './option-checks.js';
+import type { CompareOptions } from './options.js';
 import { checkSpelling } from './spelling-settings.js';
 import type { Watcher } from './watcher.js';
 
 const MB = 2 ** 20;
 const MEMORY_PER_THREAD = 32 * MB;
+/** Whoever types a smaller number with no unit does not mean bytes. */
+const LEAST_BARE_BYTES = 65_536;
 
 /** An operator's options, checked and with their defaults. */
 export interface Settings {
@@ -47,6 +48,9 @@ export function checkOptions(
   checkOptionNames(options);
   const key = options.key === undefined ? undefined : parseKey(options.key);
   const memory = parseSize('memory', options.memory ?? 256 * MB);
+  if (typeof options.memory === 'string' && Number(options.memory) < LEAST_BARE_BYTES) {
+    throw badOption(`"memory" needs a unit, as in ${Number(options.memory)}MB.`);
+  }
   const affordable = Math.max(Math.floor(memory / MEMORY_PER_THREAD), 1);
   const threads = positiveInteger('threads', options.threads ?? Math.min(availableParallelism(), affordable));
   const tolerances = byColumn('tolerance', options.tolerance, parseTolerance);
@@ -61,11 +65,10 @@ export function checkOptions(
     key,
     duplicates: oneOf('"duplicates"', options.duplicates ?? (key ? policies[0] : 'pair'), policies),
     equalNull: yesOrNo('equalNull', options.equalNull ?? true),
-    sorted: yesOrNo('sorted', options.sorted ?? false),
-    compare:
-      options.compare === undefined || options.compare === null ? undefined : nameList('compare', options.compare),
+    sorted: yesOrNo('sorted', options.sorted),
+    compare: options.compare == null ? undefined : nameList('compare', options.compare),
     ignore: nameList('ignore', options.ignore ?? []),
-    sharedColumns: yesOrNo('sharedColumns', options.sharedColumns ?? false),
+    sharedColumns: yesOrNo('sharedColumns', options.sharedColumns),
     types: byColumn('type', options.type, (name, type) => oneOf(`The type of ${quote(name)}`, type, VALUE_TYPES)),
     tolerances,
     spellings: checkSpelling(options),
@@ -78,35 +81,4 @@ export function checkOptions(
     shortcuts: options.shortcuts ?? true,
     watcher: report?.watcher,
   };
-}
-
-export function requireKey(operator: string, { key }: { key?: unknown }): void {
-  if (key === undefined) throw badOption(`${operator} needs a "key". Name its columns, as in "id".`);
-}
-
-export function positiveInteger(option: string, value: unknown): number {
-  if (Number.isInteger(value) && (value as number) > 0) return value as number;
-  throw badOption(`"${option}" cannot be ${quote(String(value))}. Give a whole number above zero.`);
-}
-
-export function nameList(option: string, names: unknown): readonly string[] {
-  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
-  throw badOption(`"${option}" must be a list of names, as in ["a", "b"].`);
-}
-
-function yesOrNo(option: string, value: unknown): boolean {
-  if (typeof value === 'boolean') return value;
-  throw badOption(`"${option}" must be true or false.`);
-}
-
-function parseSize(option: string, size: Size): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?$/i.exec(String(size)) ?? [];
-  const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'kmg'.indexOf(unit.toLowerCase()) + 1 : 0));
-  if (bytes >= 1) return bytes;
-  throw badOption(`"${option}" cannot be ${quote(String(size))}. Give a size such as 64MB or 2GB.`);
-}
-
-function byColumn<T>(option: string, given: unknown = {}, check: (name: string, value: unknown) => T): Map<string, T> {
-  if (!isPlainObject(given)) throw badOption(`"${option}" must be an object with a member for each column.`);
-  return new Map(Object.entries(given).map(([name, value]) => [name, check(name, value)]));
 }

@@ -3,14 +3,15 @@ import { DATE_ORDERS } from '../values/date-spelling.js';
 import { isPlainObject } from '../values/fields.js';
 import { DECIMAL_MARKS } from '../values/number-spelling.js';
 import { foldText, type Spelling } from '../values/reading.js';
+import { yesOrNo } from './option-checks.js';
 import type { SpellingOptions } from './options.js';
 
 /** Checks the options, and returns what gives the spelling of each of an operator's inputs, by their names. */
 export function checkSpelling(options: SpellingOptions): (sides: readonly string[]) => Spelling[] {
   const folds = {
-    trim: onOrOff('trim', options.trim),
-    ignoreCase: onOrOff('ignoreCase', options.ignoreCase),
-    normalize: onOrOff('normalize', options.normalize),
+    trim: yesOrNo('trim', options.trim),
+    ignoreCase: yesOrNo('ignoreCase', options.ignoreCase),
+    normalize: yesOrNo('normalize', options.normalize),
   };
   const nulls = perSide('null', options.null, (words) => {
     if (!Array.isArray(words)) throw badOption('"null" must be a list of words, as in ["NA", "NULL"].');
@@ -27,11 +28,6 @@ export function checkSpelling(options: SpellingOptions): (sides: readonly string
       decimal: decimals(side, sides),
       dateOrder: dateOrders(side, sides),
     }));
-}
-
-function onOrOff(option: string, given: unknown = false): boolean {
-  if (typeof given !== 'boolean') throw badOption(`"${option}" must be true or false. It holds for every column.`);
-  return given;
 }
 
 function perSide<T>(option: string, given: unknown, check: (value: unknown) => T) {

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { rowdiff } from '../support/command.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { BIN, rowdiff } from '../support/command.js';
 import { folder } from '../support/files.js';
 
 const FILES = { 'a.csv': 'id,n\n1,a\n2,b\n3,c\n', 'b.csv': 'id,n\n1,a\n3,C\n4,d\n' };
@@ -72,6 +74,16 @@ test('partition writes every slice with its header, and refuses to mix them with
   expect(run('partition k.csv -k k --parts 2 -o out').stderr).toContain('another partitioning');
 });
 
+test('a signal takes away the folders that partition made', async () => {
+  const path = folder();
+  const child = spawn(process.execPath, [BIN, ...'partition - -k id --parts 2 -o new/out'.split(' ')], { cwd: path() });
+  onTestFinished(() => child.kill('SIGKILL'));
+  await vi.waitUntil(() => existsSync(path('new/out')) && readdirSync(path('new/out')).length === 2, 20_000);
+  child.kill('SIGTERM');
+  await once(child, 'exit');
+  expect(readdirSync(path())).toEqual([]);
+});
+
 test.each([
   ['intersect a.csv b.csv -k id --both x.csv --only-a b.csv', 'is also an input'],
   ['intersect a.csv b.csv -k id --both - --only-a -', 'only one output'],
@@ -80,6 +92,7 @@ test.each([
   ['apply a.csv c.csv -k id -o a.csv', 'c.csv:2 (changes): the change for id="1" does not fit'],
   ['apply a.csv c.csv -k id -o c.csv', 'is also an input'],
   ['apply a.csv c.csv -k id -o x.csv --rejects a.csv', 'is also an input'],
+  ['partition a.csv -k id --parts 2 -o new --memory 512', 'needs a unit, as in 512MB'],
   ['partition a.csv -k di --parts 2 -o new/folder', 'Did you mean "id"'],
 ])('%s fails and leaves no trace', (args, words) => {
   const { run, read, list } = workspace({ 'c.csv': '_change,id\nadded,1\n' });
