@@ -6,8 +6,10 @@ import {
   type IntersectStats,
   intersectInputs,
 } from '../lib/engine/intersecting.js';
+import type { MergeContext } from '../lib/engine/merge-rows.js';
+import { nameList, requireKey } from '../lib/engine/option-checks.js';
 import type { MatchOptions } from '../lib/engine/options.js';
-import { checkOptions, nameList, requireKey } from '../lib/engine/settings.js';
+import { checkOptions } from '../lib/engine/settings.js';
 import type { SKIP } from '../lib/engine/transform-output.js';
 import { badOption, oneOf } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
@@ -19,7 +21,7 @@ import type { Fields } from '../lib/values/fields.js';
 export type PairTransform<A = Fields, B = Fields, Both = Fields> = (
   a: A,
   b: B,
-  sharedKey: readonly string[],
+  context: MergeContext,
 ) => Both | typeof SKIP | PromiseLike<Both | typeof SKIP>;
 
 type Outputs = readonly IntersectOutput[];

@@ -2,9 +2,9 @@ import type { Row } from '../batch/row.js';
 import type { Visitor } from '../merge/merge.js';
 import type { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
-import { rowEmitter, rowPasser } from './emit.js';
+import { type Mapping, rowEmitter, rowPasser } from './emit.js';
 import { Engine } from './engine.js';
-import { mergeMapping, mergeRows, sharedKeyOf } from './merge-rows.js';
+import { type MergeContext, mergeContext, mergedColumns, mergeRows } from './merge-rows.js';
 import type { Output } from './output.js';
 import type { Opened } from './plan.js';
 import type { Settings } from './settings.js';
@@ -20,7 +20,7 @@ export interface Intersection {
   settings: Settings;
   stats: IntersectStats;
   /** Set if `both` is an output. */
-  transform?: (a: Fields, b: Fields, sharedKey: readonly string[]) => unknown;
+  transform?: (a: Fields, b: Fields, context: MergeContext) => unknown;
 }
 
 export async function intersectInputs(
@@ -41,12 +41,12 @@ export async function intersectInputs(
   );
   await engine.start();
   const { sides } = engine;
-  const sharedKey = sharedKeyOf(engine);
-  const mapping = mergeMapping(engine);
+  const context = mergeContext(engine);
+  const mapping: Mapping = (a, b) => mergedColumns(a, b, context);
   const [passA, passB] = unmatched.map((output, side) => output && rowPasser(output, sides[side]));
   const emit =
     both instanceof TransformOutput
-      ? (a: Row, b: Row) => both.take(transform?.(sides[0].decode(a), sides[1].decode(b), sharedKey), a.line)
+      ? (a: Row, b: Row) => both.take(transform?.(sides[0].decode(a), sides[1].decode(b), context), a.line)
       : both && rowEmitter(both, sides, mapping);
   const visitor: Visitor = {
     onlyLeft(row) {

@@ -30,11 +30,11 @@ export function nameFinder(naming: Naming, names: readonly string[]): (name: str
   return (name) => exact.get(name) ?? alike.get(identity(naming, name)) ?? -1;
 }
 
-/** `name`, or else the first of name1, name2, ... that is free. The result is then taken. */
-export function claimName(name: string, taken: Set<string>): string {
+/** `name`, or else the first of name1, name2, ... that is free. The result is then taken, as `fold` gives it. */
+export function claimName(name: string, taken: Set<string>, fold = (free: string) => free): string {
   let free = name;
-  for (let suffix = 1; taken.has(free); suffix++) free = `${name}${suffix}`;
-  taken.add(free);
+  for (let suffix = 1; taken.has(fold(free)); suffix++) free = `${name}${suffix}`;
+  taken.add(fold(free));
   return free;
 }
 

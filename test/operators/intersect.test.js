@@ -94,12 +94,17 @@ test.each([[undefined], [null], ['text'], [[]]])(
 
 test.each([
   ['itself', mergeRows],
-  ['from another transform', (a, b, key) => mergeRows(a, b, key)],
+  ['from another transform', (a, b, context) => mergeRows(a, b, context)],
 ])('mergeRows, %s, has a shared key once and numbers other clashes', async (_, transform) => {
-  const path = folder({ 'a.csv': 'id,no,n\n1,7,"a,"\n', 'b.csv': 'n,ID,ref,n1\nb,1,7,c\n' });
+  const path = folder({ 'a.csv': 'id,no,n\n1,7,"a,"\n', 'b.csv': 'N,ID,ref,n1\nb,1,7,c\n' });
   const [a, b] = ['a.csv', 'b.csv'].map((name) => readRows(path(name)));
   await pipeline(intersect({ key: '$id=$id;$no=$ref', a, b, transform }), writeRows(path('out.csv')));
-  expect(readFileSync(path('out.csv'), 'utf8')).toBe('id,no,n,n2,ref,n1\n1,7,"a,",b,7,c\n');
+  expect(readFileSync(path('out.csv'), 'utf8')).toBe('id,no,n,N2,ref,n1\n1,7,"a,",b,7,c\n');
+});
+
+test('mergeRows keeps names apart that differ in case, where rows are objects', async () => {
+  const [a, b] = [[{ k: 1, n: 'a' }], [{ k: 1, N: 'b' }]];
+  expect(await intersect({ key: 'k', a, b, transform: mergeRows }).toArray()).toEqual([{ k: 1, n: 'a', N: 'b' }]);
 });
 
 test("mergeRows never puts b's value in a column of a that one row lacks", async () => {
