@@ -1,12 +1,8 @@
-import { badOption, quote, RowdiffError } from '../errors.js';
-import { type Census, countRow, takeCensus } from '../formats/census.js';
-import type { Input } from '../formats/input.js';
+import { quote, RowdiffError } from '../errors.js';
 import { SAMPLE_ROWS } from '../formats/sample.js';
 import type { KeyField, KeyPlan } from '../keys/key.js';
-import type { LateColumns } from '../keys/late-columns.js';
 import type { KeyPart } from '../keys/spec.js';
-import { type Comparison, ignoreOneSided, isCompared, pairColumns, ruleOf } from '../merge/columns.js';
-import type { Scope } from '../scope.js';
+import { type Comparison, ruleOf } from '../merge/columns.js';
 import { isChange } from '../values/change.js';
 import { type Fields, getField, getPath } from '../values/fields.js';
 import { type Kind, kindOf } from '../values/kind.js';
@@ -14,6 +10,7 @@ import { createNaming, identity, nameFinder, unknownColumn } from '../values/nam
 import { typeFor } from '../values/reading.js';
 import type { Opened } from './plan.js';
 import type { Settings } from './settings.js';
+import { lateColumns, wholeRow } from './whole-row.js';
 
 type Finder = (name: string) => number;
 
@@ -38,29 +35,6 @@ export function keySampleTest({ key }: Settings, side: number, allTyped: boolean
   };
 }
 
-/**
- * The key of a whole row rests on which columns are shared, and on the kinds in those that meet untyped text.
- * Any row may change either, so where one matters, this looks at them all.
- */
-export async function keyCensus(
-  { input, sample }: Pick<Opened, 'input' | 'sample'>,
-  inputs: readonly Input[],
-  settings: Settings,
-  scope: Scope,
-): Promise<Census | undefined> {
-  if (settings.key || !input.typed) return undefined;
-  // The rows of events lie further in, where `apply` looks for itself.
-  if (input !== inputs[0] && sample.some(isChange)) return undefined;
-  const needsNames = settings.sharedColumns && !input.columns;
-  const needsKinds = inputs.some(({ typed }) => !typed);
-  if (needsNames || (needsKinds && !settings.sorted)) return takeCensus(input, settings, scope);
-  if (!needsKinds) return undefined;
-  // Sorted rows are expected out as they come in, so their sample has to do.
-  const census: Census = new Map();
-  for (const row of sample) countRow(census, row);
-  return census;
-}
-
 /** Fits the key to each input, and notes its columns in `comparison`. */
 export function planKeys(opened: readonly KeyedInput[], settings: Settings, comparison: Comparison): KeyPlan[] {
   const parts = settings.key ?? wholeRow(opened, settings, comparison);
@@ -83,11 +57,6 @@ export function planKeys(opened: readonly KeyedInput[], settings: Settings, comp
     }
   }
   return plans;
-}
-
-function lateColumns({ naming, compare, ignore, rules, defaultRule }: Comparison, side: 'left' | 'right'): LateColumns {
-  const readings = new Map([...rules].map(([column, rule]) => [column, rule[side]]));
-  return { naming, compare, ignore, readings, defaultReading: defaultRule[side] };
 }
 
 function nameOn({ names }: KeyPart, side: number): string {
@@ -124,20 +93,19 @@ function fitPart(
   const firstSeen = kinds.find((kind) => kind !== undefined);
   const coerces = opened.some(({ input, mixesKinds }) => mixesKinds || !input.typed);
   const mixture = coerces && !rule.left.type ? mixtures.find((each) => each && each.kinds.size > 1) : undefined;
-  const mixed = mixture?.plan(rule.left);
+  const name = paths[0].join('.');
+  const mixed = mixture?.plan(name, rule.left);
   const type = part.type ?? rule.left.type ?? (coerces ? typeFor((!mixed && firstSeen) || 'text') : undefined);
   const kind = type === undefined && settings.key ? firstSeen : undefined;
   const clash = kinds.findIndex((other) => kind && other && other !== kind);
   if (clash >= 0) {
-    const name = part.names[0];
     throw new RowdiffError(
       'KEY_TYPE',
-      `the key ${quote(name)} is ${kinds[clash]} here but ${kind} in ${opened[kinds.indexOf(kind)].place.side}, so no row would match. ` +
-        `Give it a "type", as in ${quote(`${name}:text`)} or ${quote(`${name}:number`)}.`,
+      `the key ${quote(part.names[0])} is ${kinds[clash]} here but ${kind} in ${opened[kinds.indexOf(kind)].place.side}, so no row would match. ` +
+        `Give it a "type", as in ${quote(`${part.names[0]}:text`)} or ${quote(`${part.names[0]}:number`)}.`,
       opened[clash].place,
     );
   }
-  const name = paths[0].join('.');
   return paths.map((path, side) => {
     const reading = side === 0 ? rule.left : rule.right;
     if (path.length > 1) refuseFlat(opened[side], part, path, side);
@@ -146,7 +114,7 @@ function fitPart(
       path,
       reading: { ...reading, type, ignoreCase: part.ignoreCase || reading.ignoreCase },
       kind,
-      mixed,
+      mixed: mixed && { ...mixed, typed: opened[side].input.typed },
       descending: part.descending,
       nullsLast: part.nullsLast,
     };
@@ -163,25 +131,4 @@ function refuseFlat(side: Opened, part: KeyPart, path: readonly string[], index:
 function firstKind(sample: readonly Fields[], path: readonly string[]): Kind | undefined {
   const row = sample.find((each) => kindOf(getPath(each, path)) !== 'null');
   return row && kindOf(getPath(row, path));
-}
-
-/** Without a key, every compared column is a part of it. */
-function wholeRow(opened: readonly Opened[], settings: Settings, comparison: Comparison): KeyPart[] {
-  const [left, right = left] = opened.map(({ names }) => names);
-  const trial = { ...comparison, ignore: new Set(comparison.ignore) };
-  if (settings.sharedColumns) ignoreOneSided(trial, left, right);
-  const pairs = pairColumns(comparison, right, left).filter(({ name }) => isCompared(trial, name));
-  const listed = new Set(pairs.map(({ name }) => identity(comparison.naming, name)));
-  const late = settings.compare?.filter((name) => !listed.has(identity(comparison.naming, name))) ?? [];
-  const names = [...pairs.map(({ name }) => name), ...(settings.sharedColumns ? [] : late)];
-  if (names.length === 0 && left.length + right.length > 0) {
-    throw badOption('no column is left to compare, and there is no key. Name a "key" (--key).');
-  }
-  return names.map((name) => ({
-    names: [name, name],
-    path: [name],
-    descending: false,
-    nullsLast: false,
-    ignoreCase: false,
-  }));
 }

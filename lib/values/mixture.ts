@@ -1,48 +1,90 @@
+// Without a key, rows match by their whole content. Where a typed column holds several kinds, each cell of untyped
+// text must then be given the one kind in which it can find its equal.
+import { quote, RowdiffError } from '../errors.js';
 import { type Kind, kindOf } from './kind.js';
+import { isNumeric, parseNumber } from './number.js';
 import { foldText, type Reading, readValue, typeFor } from './reading.js';
+import { isInstant, Timestamp } from './timestamp.js';
 
 /** All that could be read as a number, an instant, a truth or a nested value, and more. */
-const MAY_PARSE = /^(?=.{0,200}$)(?:.{0,9}$|\s*[[{]|.*\d)/s;
-/** Numbers come first, as 1 and 0 are also truths. */
+const MAY_PARSE = /^(?:.{0,9}$|[[{]|(?=.{0,200}$).*\d|[\d\s.,'’+−e-]+$)/is;
 const TRIED: readonly Kind[] = ['number', 'boolean', 'timestamp', 'nested'];
+/** A string counts as one for each so many characters, and so many marks count as one string. */
+const STRING_LENGTH = 200;
+const MARKS_PER_STRING = 8;
 
-/** How to put a column of several kinds in a key that untyped text has to match. Plain data. */
+/** What a typed column of several kinds holds. Plain data. A set that grew too large is undefined: it may hold anything. */
 export interface Mixed {
-  /** Text is read as the first of these that fits. */
+  column: string;
+  /** Whether it is for reading the typed side itself. */
+  typed: boolean;
   types: Reading['type'][];
-  /** The column holds these as text, so they stay text. */
-  literals: Set<string>;
+  /** Its strings that could be read as something else. */
+  strings: Set<string> | undefined;
+  /** The marks of its other values. */
+  marks: Set<unknown> | undefined;
 }
 
-/** The kinds of value in one column. */
+/** Equal values have the same mark, and few others do. */
+function markOf(value: unknown): unknown {
+  if (isNumeric(value)) return typeof value === 'number' ? value : Number(String(value));
+  if (isInstant(value)) return Timestamp.from(value).epochMs;
+  return typeof value === 'boolean' ? value : null;
+}
+
+/** Collects what one column holds. */
 export class Mixture {
   readonly kinds = new Set<Kind>();
-  /** Undefined once there have been too many. */
-  #literals: Set<string> | undefined = new Set();
+  #strings: Set<string> | undefined = new Set();
+  #stringCount = 0;
+  #marks: Set<unknown> | undefined = new Set();
 
-  see(value: unknown, mostLiterals: number): void {
+  see(value: unknown, mostStrings: number): void {
     const kind = kindOf(value);
     if (kind === 'null' || value === '') return;
     this.kinds.add(kind);
-    if (!this.#literals || typeof value !== 'string' || !MAY_PARSE.test(value)) return;
-    if (this.#literals.add(value).size > mostLiterals) this.#literals = undefined;
+    if (typeof value !== 'string') {
+      if (this.#marks && this.#marks.add(markOf(value)).size > mostStrings * MARKS_PER_STRING) this.#marks = undefined;
+    } else if (this.#strings?.has(value) === false && MAY_PARSE.test(value.trim())) {
+      this.#strings.add(value);
+      this.#stringCount += Math.ceil(value.length / STRING_LENGTH);
+      if (this.#stringCount > mostStrings) this.#strings = undefined;
+    }
   }
 
-  /** With too many literals to keep, all is text: that may tell two spellings apart, but never hides a difference. */
-  plan(reading: Reading): Mixed {
-    const kinds = this.#literals ? TRIED.filter((kind) => this.kinds.has(kind)) : [];
-    const literals = [...(this.#literals ?? [])].map((text) => foldText(text, reading));
-    return { types: kinds.map(typeFor), literals: new Set(literals) };
+  plan(column: string, reading: Reading): Omit<Mixed, 'typed'> {
+    const strings = this.#strings && new Set([...this.#strings].map((text) => foldText(text, reading)));
+    return { column, types: TRIED.filter((kind) => this.kinds.has(kind)).map(typeFor), strings, marks: this.#marks };
   }
 }
 
-/** Like `readValue`. A value and its own text always come out the same. */
-export function readMixed(given: unknown, reading: Reading, { types, literals }: Mixed): unknown {
-  const text = readValue(given, reading, 'text');
-  if (text === null || literals.has(text as string)) return text;
-  for (const type of types) {
-    const value = readValue(given, reading, type);
-    if (typeof value !== 'string') return value;
+/** Like `readValue`. Throws on a cell that may equal two values which other cells would tell apart. */
+export function readMixed(given: unknown, reading: Reading, mixed: Mixed): unknown {
+  const { strings, marks } = mixed;
+  const isHeld = (text: string | undefined) => text !== undefined && (strings?.has(text) ?? true);
+  if (mixed.typed) {
+    const value = readValue(given, reading, typeFor(kindOf(given)));
+    const twin = twinOf(value, reading);
+    return isHeld(twin) ? twin : value;
   }
-  return text;
+  const text = readValue(given, reading, 'text') as string | null;
+  if (text === null) return null;
+  const values = mixed.types.map((type) => readValue(given, reading, type)).filter((each) => typeof each !== 'string');
+  const held = values.filter((value) => marks?.has(markOf(value)) ?? true);
+  const isString = isHeld(text);
+  const isSure = isString
+    ? held.every((value) => twinOf(value, reading) === text)
+    : held.length < 2 && !isHeld(twinOf(held[0], reading));
+  if (isSure) return isString ? text : (held[0] ?? values[0] ?? text);
+  throw new RowdiffError(
+    'AMBIGUOUS_VALUE',
+    `the other input has values of several types in ${quote(mixed.column)}, and ${quote(text)} may stand for more than one. ` +
+      `Name a "key", or give the column a "type", as in ${quote(`${mixed.column}:text`)}.`,
+  );
+}
+
+/** The string that a text file cannot tell from a number or a truth. Where a column holds both, they count as one. */
+function twinOf(value: unknown, reading: Reading): string | undefined {
+  if (isNumeric(value)) return foldText(String(parseNumber(String(value)) ?? value), reading);
+  return typeof value === 'boolean' ? String(value) : undefined;
 }

@@ -38,7 +38,8 @@ describe.each([
   test.each([
     [['a', 1.5, true, { n: 1 }], ['a', '1.50', 'TRUE', '"{""n"": 1}"'], []],
     [[1, '007', 'n/a'], ['1.0', '007', 'n/a'], []],
-    [[1, '1', '1.50', 1.5, true, 'true'], ['true', '1.5', '1', '1.50', 'true', '1'], []],
+    [[2, '2', true, 'true'], ['true', '2', 'true', '2'], []],
+    [[5, true], ['1', '5'], []],
     [
       [1, '007'],
       ['1', '7'],
@@ -57,6 +58,25 @@ describe.each([
     ],
   ])('reads CSV by each value of the mixed column %j', async (values, cells, expected) => {
     expect(await changesOf(source(values.map((v) => ({ v }))), csv('v', ...cells))).toEqual(expected);
+  });
+
+  test.each([
+    [['1.50', 1.5], '1.50'],
+    [['1', 1], '1.0'],
+    [[1, true], '1'],
+    [['2024-02-29', '[1]', [1]], '[1]'],
+  ])('refuses to choose among %j for the cell %s, until it has a type', async (values, cell) => {
+    const changes = (options) => changesOf(source(values.map((v) => ({ v }))), csv('v', 'x', cell), options);
+    await expect(changes()).rejects.toMatchObject({ code: 'AMBIGUOUS_VALUE', side: 'after', line: 3 });
+    expect(await changes({ type: { v: 'text' } })).toContainEqual(['added', { v: 'x' }]);
+  });
+
+  test('sees a kind that comes late in sorted rows', async () => {
+    const rows = [...range(10_001, () => ({ v: 1 })), { v: '007' }];
+    expect(await changesOf(source(rows), csv('v', ...range(10_001, () => '1'), '7'), { sorted: true })).toEqual([
+      ['added', { v: '7' }],
+      ['removed', { v: '007' }],
+    ]);
   });
 
   test('reads CSV by a kind and a column that come after any sample', async () => {
@@ -95,4 +115,18 @@ test('the changes between CSV and a mixed column apply to either', async () => {
       before === text ? ['007', '1.0', '2.50', 'a'] : ['1', '2.5', '7', 'b'],
     );
   }
+});
+
+test('an event removes the very row of CSV that it holds', async () => {
+  const before = () => csv('v', '007', '7');
+  const changes = await diff({ before: before(), after: [{ v: 1 }, { v: '007' }] }).toArray();
+  expect(await apply({ before: before(), changes }).toArray()).toEqual([{ v: '007' }, { v: 1 }]);
+});
+
+test('among too many strings to hold, only a cell in another spelling is refused', async () => {
+  const strings = range(100_001, (index) => `a${index}`);
+  const rows = [1.5, ...strings].map((v) => ({ v }));
+  const changes = (cell) => changesOf(rows, csv('v', cell, strings.join('\n')));
+  expect(await changes('1.5')).toEqual([]);
+  await expect(changes('1.50')).rejects.toMatchObject({ code: 'AMBIGUOUS_VALUE', line: 2 });
 });

@@ -108,15 +108,21 @@ test('before with its changes applied equals after, through each format, and eve
       const isFlat = format in DELIMITERS;
       fc.pre(!isFlat || (options.duplicates !== 'pair' && !sides.every(({ typed }) => typed)));
       // Against text, "" and null are one key. Applied to the typed side alone, they are two.
-      const hasBoth = ({ rows }) => ['', null].every((key) => rows.some(({ s }) => s === key));
-      fc.pre(
-        sides[0].typed === sides[1].typed || !options.key?.some(({ name }) => name === 's') || !sides.some(hasBoth),
-      );
+      const hasBoth = ['', null].every((key) => sides.some(({ rows }) => rows.some(({ s }) => s === key)));
+      fc.pre(sides[0].typed === sides[1].typed || !options.key?.some(({ name }) => name === 's') || !hasBoth);
+      // Without a key, text that may equal two typed values is refused.
+      const isMixed = ({ rows }, name) => new Set(rows.map((row) => typeof (row[name] ?? ''))).size > 1;
+      const mixes = sides.some((side) => ['a', 'b'].some((name) => isMixed(side, name)));
+      const refusable = !options.key && sides[0].typed !== sides[1].typed && mixes;
+      const unlessRefused = (error) => {
+        fc.pre(!refusable || error.code !== 'AMBIGUOUS_VALUE');
+        throw error;
+      };
       const file = path(`changes.${format}`);
       await pipeline(
         diff({ ...options, ...inputOptions(['before', 'after'], sides, spellings, path) }),
         writeRows(file),
-      );
+      ).catch(unlessRefused);
 
       for (const from of isFlat ? [0] : [0, 1]) {
         // Sides of two kinds are in the order of the typed one, which an untyped one alone does not show.
@@ -128,8 +134,9 @@ test('before with its changes applied equals after, through each format, and eve
           changes: readRows(file),
           reverse: from === 1,
         });
-        const before = await savedLike(spellings[from], rows, path);
-        expect(await diff({ ...options, sorted, before, ...input('after', 1 - from) }).toArray()).toEqual([]);
+        const before = await savedLike(spellings[from], rows, path).catch(unlessRefused);
+        const left = diff({ ...options, sorted, before, ...input('after', 1 - from) });
+        expect(await left.toArray().catch(unlessRefused)).toEqual([]);
       }
     },
   );
