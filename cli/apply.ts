@@ -65,4 +65,5 @@ async function run(beforePath: string, changesPath: string, flags: Flags): Promi
   );
   const { added, removed, changed, rejected } = rows.stats;
   process.stderr.write(countLine({ added, removed, changed, ...(rejects && { rejected }) }));
+  for (const note of rows.notes) process.stderr.write(`note: ${note}\n`);
 }

@@ -32,6 +32,8 @@ export type Reject = Fields & { reason: string };
 export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Operator<Row> {
   /** Complete once an output has ended. */
   readonly stats: ApplyStats;
+  /** Says where a format could not hold the type of a value, so that the result may differ from after. */
+  readonly notes: readonly string[];
 
   constructor(options: ApplyOptions<Row, Rejects>) {
     const settings = checkOptions(options, ['error', 'first', 'last', 'pair']);
@@ -43,6 +45,7 @@ export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Oper
     const job = {
       settings,
       stats: { added: 0, removed: 0, changed: 0, identical: 0, rejected: 0 },
+      notes: [],
       reader: new ChangeReader(checkCoding(options)),
       reverse: options.reverse ?? false,
       paired: settings.duplicates === 'pair' && settings.key !== undefined,
@@ -56,6 +59,7 @@ export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Oper
       run: (opened, outputs, scope) => applyChanges(opened, outputs, job, scope),
     });
     this.stats = job.stats;
+    this.notes = job.notes;
   }
 
   /** The second input. */

@@ -19,3 +19,8 @@ export function scalarText(value: unknown): string {
   if (value instanceof Uint8Array) return `\\x${Buffer.from(value).toString('hex')}`;
   return String(value);
 }
+
+/** Undoes `scalarText` for bytes. Undefined for any other text. */
+export function parseBytes(text: string): Buffer | undefined {
+  return text.length % 2 === 0 && /^\\x[\da-f]*$/i.test(text) ? Buffer.from(text.slice(2), 'hex') : undefined;
+}

@@ -1,7 +1,7 @@
 import { LosslessNumber } from 'lossless-json';
 import { quote, RowdiffError } from '../errors.js';
 import { type Fields, getPath, isPlainObject, setField } from './fields.js';
-import { kindOf, scalarText } from './kind.js';
+import { kindOf, parseBytes, scalarText } from './kind.js';
 import { checkDepth } from './nesting.js';
 import { Timestamp } from './timestamp.js';
 
@@ -13,11 +13,11 @@ const REVIVERS = {
   decimal: (text: string) => new LosslessNumber(text),
   date: (text: string) => new Date(text),
   timestamp: Timestamp.parse,
-  buffer: (text: string) => Buffer.from(text.slice(2), 'hex'),
-  bytes: (text: string) => new Uint8Array(Buffer.from(text.slice(2), 'hex')),
+  buffer: parseBytes,
+  bytes: (text: string) => new Uint8Array(parseBytes(text) ?? []),
 };
 
-export type NotedType = keyof typeof REVIVERS;
+type NotedType = keyof typeof REVIVERS;
 /** Says that the JSON string at this path stands for a value of this type. */
 export type Note = [type: NotedType, ...path: string[]];
 

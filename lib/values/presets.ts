@@ -2,8 +2,7 @@ import { badOption, oneOf, quote } from '../errors.js';
 import { CHANGE_COLUMN, CHANGE_TYPES, type ChangeType } from './change.js';
 import { isPlainObject } from './fields.js';
 
-export type Code = string | number;
-export type Codes = Record<ChangeType, Code>;
+export type Codes = Record<ChangeType, string | number>;
 
 /** How a flat row says what type of change it is. */
 export interface Coding {
@@ -70,7 +69,7 @@ export function checkCoding({ preset, column, codes = {} }: CodingOptions): Codi
     if (typeof code === 'string' ? code === '' : !Number.isFinite(code)) {
       throw badOption(`the code for ${type} cannot be ${quote(String(code))}. Give a number or some text.`);
     }
-    coding.codes[type] = code as Code;
+    coding.codes[type] = code as string | number;
   }
   return coding;
 }

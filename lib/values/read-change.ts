@@ -1,6 +1,6 @@
 import { badOption, quote, RowdiffError } from '../errors.js';
 import { CHANGE_TYPES, type Change, type ChangeType, isChange } from './change.js';
-import { type Fields, getField, setField } from './fields.js';
+import { type Fields, getField, isObject, setField } from './fields.js';
 import { toText } from './json.js';
 import { type Note, revive } from './notes.js';
 import type { Codes, Coding } from './presets.js';
@@ -35,8 +35,7 @@ export class ChangeReader {
   /** Throws on a row that is neither. `row` is left as it is. */
   read(row: Fields): Change | FlatChange {
     if (this.isEvent(row)) return reviveEvent(row);
-    const rest: Fields = {};
-    for (const name of Object.keys(row)) if (name !== this.column) setField(rest, name, row[name]);
+    const { [this.column]: _, ...rest } = row;
     return { type: this.typeOf(getField(row, this.column)), row: rest };
   }
 
@@ -83,7 +82,7 @@ function copyAlong(root: Fields, path: readonly string[]): void {
   let holder = root;
   for (const name of path) {
     const value = getField(holder, name);
-    if (typeof value !== 'object' || value === null) return;
+    if (!isObject(value)) return;
     const copy = Array.isArray(value) ? [...value] : { ...value };
     setField(holder, name, copy);
     holder = copy as Fields;

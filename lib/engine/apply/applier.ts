@@ -10,6 +10,7 @@ import { getField } from '../../values/fields.js';
 import { rowPasser } from '../emit.js';
 import type { Engine } from '../engine.js';
 import type { Output } from '../output.js';
+import type { Settings } from '../settings.js';
 import type { ChangeInput } from './change-input.js';
 import type { Edit, EditRules } from './edits.js';
 
@@ -18,8 +19,7 @@ export type ApplyStats = Record<ChangeType | 'rejected', number>;
 
 export interface Applying extends EditRules {
   stats: ApplyStats;
-  keyed: boolean;
-  sharedColumns: boolean;
+  settings: Settings;
   changes: ChangeInput;
   /** Puts out the row of a change, in place of `old` if there is one. */
   put(old: Row | undefined, change: Row, edit: Edit | undefined): void;
@@ -64,7 +64,7 @@ export class Applier {
     } else {
       this.#changeStep = WAIT;
       // Without a key, a row may be added however many like it there are.
-      const meets = order === 0 && (this.#job.keyed || this.#type !== 'added');
+      const meets = order === 0 && (this.#job.settings.key || this.#type !== 'added');
       this.#apply(meets ? this.#rows.row : undefined, this.#changes.row);
     }
     return ROW;
@@ -121,12 +121,12 @@ export class Applier {
   }
 
   #misfit(old: Row | undefined): string | undefined {
-    const { keyed, paired, sharedColumns } = this.#job;
-    if (paired && this.#changes.occurrence > 1) return 'another change is for the same row';
+    const { key, sharedColumns } = this.#job.settings;
+    if (this.#job.paired && this.#changes.occurrence > 1) return 'another change is for the same row';
     if (this.#type === 'added') return old && 'the key to add exists';
     if (!old)
       return `the row to ${{ removed: 'remove', changed: 'change', identical: 'keep' }[this.#type]} does not exist`;
-    const expected = keyed ? this.#edit?.expected : undefined;
+    const expected = key && this.#edit?.expected;
     if (!expected) return undefined;
     this.#expected.value = expected;
     const count = this.#comparer.compare(old, this.#expected);
