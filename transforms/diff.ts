@@ -3,9 +3,10 @@ import { type ChangeHandler, compareInputs, type DiffStats, emptyStats } from '.
 import { Engine } from '../lib/engine/engine.js';
 import { eventHandler } from '../lib/engine/events.js';
 import { FlatRows, type FlatShape } from '../lib/engine/flat-rows.js';
+import { nameList, positiveInteger } from '../lib/engine/option-checks.js';
 import type { CompareOptions } from '../lib/engine/options.js';
 import type { Output } from '../lib/engine/output.js';
-import { checkOptions, nameList, positiveInteger } from '../lib/engine/settings.js';
+import { checkOptions } from '../lib/engine/settings.js';
 import { oneOf } from '../lib/errors.js';
 import { highlighting } from '../lib/report/workbook.js';
 import { Operator } from '../lib/streams/operator.js';

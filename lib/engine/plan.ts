@@ -10,10 +10,11 @@ import type { Scope } from '../scope.js';
 import type { Conventions } from '../values/conventions.js';
 import type { Fields } from '../values/fields.js';
 import { createNaming } from '../values/names.js';
-import { keyCensus, keySampleTest, planKeys } from './key-plan.js';
+import { keySampleTest, planKeys } from './key-plan.js';
 import { checkNamedColumns, planRules } from './rule-plan.js';
 import type { Settings } from './settings.js';
 import { surveyConventions } from './survey.js';
+import { keyCensus } from './whole-row.js';
 
 /** All that a thread needs to do a piece of the work. It survives structuredClone. */
 export interface Plan {

@@ -26,7 +26,7 @@ const MEMORY_SHARE = 1 / 16;
 /** The columns share this. */
 const MOST_LITERALS = 100_000;
 
-export function countRow(census: Census, row: Fields): void {
+function countRow(census: Census, row: Fields): void {
   for (const name of Object.keys(row)) {
     if (!census.has(name)) census.set(name, new Mixture());
     census.get(name)?.see(row[name], MOST_LITERALS / census.size);

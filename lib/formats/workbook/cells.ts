@@ -1,4 +1,5 @@
 import { parseJson } from '../../values/json.js';
+import { parseBytes } from '../../values/kind.js';
 import { type Instant, Timestamp } from '../../values/timestamp.js';
 
 export const MAX_SHEET_COLUMNS = 16_384;
@@ -18,7 +19,7 @@ export const EXACT_FORMAT = 'General;General;General;@';
 export function exactValue(text: string): unknown {
   if (/^(?:NaN|-?Infinity)$/.test(text)) return Number(text);
   try {
-    return Timestamp.parse(text) ?? parseJson(text);
+    return Timestamp.parse(text) ?? parseBytes(text) ?? parseJson(text);
   } catch {
     return text;
   }

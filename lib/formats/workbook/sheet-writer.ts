@@ -2,7 +2,6 @@ import { Page } from '../../batch/page.js';
 import { RowdiffError } from '../../errors.js';
 import { SpillQueue } from '../../spill/queue.js';
 import { toText } from '../../values/json.js';
-import { kindOf } from '../../values/kind.js';
 import { isInstant, Timestamp } from '../../values/timestamp.js';
 import { isBlank, MAX_SHEET_COLUMNS, serialOf } from './cells.js';
 import { type CellFormat, type Highlight, styleIndex } from './styles.js';
@@ -115,7 +114,7 @@ function cellOf(value: unknown): { format: CellFormat; type?: string; content: s
   if (serial !== undefined) return cell(value instanceof Timestamp && value.isDay ? 'day' : 'instant', String(serial));
   const text = toText(value);
   if (text.length > MAX_CELL_LENGTH) throw overLimit(`${MAX_CELL_LENGTH} characters in a cell`);
-  const format = text !== '' && ['text', 'binary'].includes(kindOf(value)) ? 'text' : 'exact';
+  const format = text !== '' && typeof value === 'string' ? 'text' : 'exact';
   return {
     format,
     type: 'inlineStr',
