@@ -3,8 +3,9 @@ import { locate } from '../errors.js';
 import type { Block } from '../formats/blocks.js';
 import { isText, type TextInput } from '../formats/input.js';
 import { checkUnchanged, type OpenFile } from '../formats/reread.js';
-import { type FileIndex, HASH_PARTS, INDEX_BYTES_PER_ROW, type Stretch } from '../sort/index-sieve.js';
+import { type FileIndex, HASH_PARTS, INDEX_BYTES_PER_ROW } from '../sort/index-sieve.js';
 import { DROPPED, KEPT } from '../sort/pairing.js';
+import { grouped, joined, type Stretch, samplePairs } from '../sort/stretch.js';
 import type { Extent } from '../spill/extent.js';
 import { inTurn, pieceSize, readPieces, shelfFor } from './pieces.js';
 import type { Piece } from './tasks.js';
@@ -18,6 +19,7 @@ const MOST_WINDOWS = 4;
 /** Smaller windows would save memory that nobody misses. */
 const SMALL_WINDOW = 32 * 2 ** 20;
 const ROWS_PER_PAIRING = 2 ** 18;
+const SAMPLE_FROM_STRETCHES = 16;
 const LARGEST_FILE = 2 ** 31 - 2;
 
 interface IndexedFile {
@@ -77,10 +79,9 @@ export class IndexedSorting {
   async makeRuns(): Promise<Extent[][]> {
     const left = await this.#read(0);
     const right = await this.#read(1);
-    // Where rows proved shorter than guessed, there is no index, and all are sorted.
-    const isIndexed = this.#rows <= this.#capacity;
     try {
-      if (isIndexed) await this.#dropIdentical(left, right);
+      // Where rows proved shorter than guessed, there is no index, and all are sorted.
+      const isIndexed = this.#rows <= this.#capacity && (await this.#dropIdentical(left, right));
       this.#work.scope.meter.begin('sorting', left.file.size + right.file.size);
       return [await this.#sortKept(0, left, isIndexed), await this.#sortKept(1, right, isIndexed)];
     } finally {
@@ -130,11 +131,17 @@ export class IndexedSorting {
     );
   }
 
-  async #dropIdentical(left: IndexedFile, right: IndexedFile): Promise<void> {
+  /** False, with nothing dropped, where a sample shows that too few pairs are identical for this to pay. */
+  async #dropIdentical(left: IndexedFile, right: IndexedFile): Promise<boolean> {
     const work = this.#work;
     const { pool } = work;
     const index = this.#index;
     await this.#pair([left, right]);
+    if (right.stretches.length >= SAMPLE_FROM_STRETCHES) {
+      const pairs = samplePairs(index.starts, index.partners, left.stretches, right.stretches);
+      if (!(await pool.run('dropFirst', index, [left.file, right.file], pairs))) return false;
+      work.dropped++;
+    }
     const windows = grouped(left.stretches, this.#windowSize(left.stretches));
     work.scope.meter.begin('matching', windows.length * right.file.size);
     for (const stretches of windows) {
@@ -148,6 +155,7 @@ export class IndexedSorting {
         work.scope.meter.add(stretch.length);
       });
     }
+    return true;
   }
 
   #windowSize(stretches: Stretch[]): number {
@@ -178,25 +186,4 @@ export class IndexedSorting {
       }
     }
   }
-}
-
-/** Each group but the last has at least `size` bytes. */
-function grouped(stretches: Stretch[], size: number): Stretch[][] {
-  const groups: Stretch[][] = [];
-  let filled = size;
-  for (const stretch of stretches) {
-    if (filled >= size) {
-      groups.push([]);
-      filled = 0;
-    }
-    groups[groups.length - 1].push(stretch);
-    filled += stretch.length;
-  }
-  return groups;
-}
-
-function joined(stretches: Stretch[]): Stretch {
-  const { position, firstRow, firstLine } = stretches[0];
-  const last = stretches[stretches.length - 1];
-  return { position, length: last.position + last.length - position, firstRow, endRow: last.endRow, firstLine };
 }

@@ -11,11 +11,12 @@ import { Comparer } from '../merge/comparer.js';
 import { AdaptivePairTest } from '../merge/pair-test.js';
 import { Side } from '../merge/side.js';
 import { HashSieve } from '../sort/hash-sieve.js';
-import { type FileIndex, type Hashed, IndexSieve, type Loaded, type Stretch } from '../sort/index-sieve.js';
+import { type FileIndex, type Hashed, IndexSieve, type Loaded } from '../sort/index-sieve.js';
 import type { PairTest } from '../sort/pair-test.js';
 import { RadixSorter } from '../sort/radix.js';
 import { ExtentBuilder } from '../sort/run.js';
 import { Lane, siftSorted } from '../sort/sorted-sieve.js';
+import type { Stretch } from '../sort/stretch.js';
 import { type Extent, loadSlice, type Slice, storeExtent } from '../spill/extent.js';
 import type { SpillFile } from '../spill/file.js';
 import type { Plan } from './plan.js';
@@ -147,6 +148,14 @@ export class Tasks {
     return this.#indexSieve.drop(right.index, left, this.#revisit(1, right), this.#test);
   }
 
+  /** Tries pairs of rows in turn, and drops the first that is identical. Returns whether one was. */
+  dropFirst(index: FileIndex, files: OpenFile[], pairs: Stretch[][]): boolean {
+    return pairs.some((pair) => {
+      const [left, right] = pair.map((stretch, side) => this.#revisit(side, { file: files[side], stretch }, side));
+      return this.#indexSieve.drop(index, left, right, this.#test) > 0;
+    });
+  }
+
   #scanner(side: number): Scanner {
     const { layout, key } = this.#sides[side];
     if (layout.kind === 'objects') throw new Error('Objects come as records, not as text.');
@@ -166,8 +175,8 @@ export class Tasks {
     return { stretch, page, scanner };
   }
 
-  #revisit(side: number, { file, stretch }: Revisit): Loaded {
-    const [page] = this.#loaded;
+  #revisit(side: number, { file, stretch }: Revisit, slot = 0): Loaded {
+    const page = this.#loaded[slot];
     page.length = 0;
     page.reserve(stretch.length);
     page.length = stretch.length;

@@ -8,6 +8,7 @@ import type { Scanner } from '../formats/scanner.js';
 import { hashKey } from '../keys/compare.js';
 import type { PairTest } from './pair-test.js';
 import { DROPPED, HashPairing, partOf, settlePair } from './pairing.js';
+import type { Stretch } from './stretch.js';
 
 /** The rows of both files, numbered through, the left's first. Plain data, in shared memory. */
 export interface FileIndex {
@@ -28,15 +29,6 @@ export interface Hashed {
 /** Rows are paired in so many rounds, each small enough for the processor's cache. */
 export const HASH_PARTS = 256;
 export const INDEX_BYTES_PER_ROW = 20;
-
-/** Neighbouring rows of one file. Plain data. */
-export interface Stretch {
-  position: number;
-  length: number;
-  firstRow: number;
-  endRow: number;
-  firstLine: number;
-}
 
 /** A stretch in memory, with a scanner that is open on it. */
 export interface Loaded {

@@ -32,7 +32,7 @@ export function naiveRead(text) {
 
 export const PIECES = ['x', 'xyz*', '"', '""', ',', '\n', '\r\n', 'é', '\x02'];
 const plain = textOf(['x', 'é', 'xyz*'], 3);
-const likelyCell = fc.oneof(
+export const likelyCell = fc.oneof(
   plain,
   fc.tuple(plain, textOf(['"', 'x'], 3)).map(([start, rest]) => `x${start}${rest}`),
   textOf(PIECES, 5).map((text) => `"${text.replaceAll('"', '""')}"`),

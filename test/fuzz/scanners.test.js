@@ -1,11 +1,13 @@
+import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { checkSorted, diff, readRows, sort } from '../../index.ts';
 import { delimitedBoundaries } from '../../lib/formats/delimited/boundaries.ts';
+import { folder } from '../support/files.js';
 import { naiveDiff, naiveSort } from '../support/oracle.js';
 import { chunkSizes, textOf } from '../support/property.js';
 import { chunked, range } from '../support/rows.js';
-import { anyBody, likelyRow, naiveRead, naiveRows, PIECES } from './csv.js';
+import { anyBody, likelyCell, likelyRow, naiveRead, naiveRows, PIECES } from './csv.js';
 import { fuzz, outcomeOf } from './fuzz.js';
 
 const CSV = { format: 'csv', delimiter: ',' };
@@ -60,6 +62,59 @@ fuzz(
   },
 );
 
+const SPELLINGS = [
+  { order: [0, 1, 2, 3], separator: ',', end: '\n' },
+  { order: [0, 1, 2, 3], separator: ',', end: '\r\n', quotesAll: true },
+  { order: [3, 1, 0, 2], separator: ',', end: '\n\n' },
+  { order: [1, 2, 3, 0], separator: ', ', end: '\n' },
+  { order: [0, 1, 2, 3], separator: ',', end: ',,\n' },
+];
+const cellValue = (cell) => (cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell) || null;
+
+function spelled(rows, { order, separator, end, quotesAll }) {
+  const spell = (cell) => (quotesAll && !cell.startsWith('"') ? `"${cell.replaceAll('"', '""')}"` : cell);
+  return [['id', 'a', 'b', 'c'], ...rows]
+    .map((row) => order.map((at) => spell(row[at])).join(separator) + end)
+    .join('');
+}
+
+fuzz(
+  'a diff of two CSV files agrees with the oracle, however each is spelled and whichever cells differ',
+  fc.record({
+    items: fc.array(fc.tuple(fc.array(likelyCell, { minLength: 4, maxLength: 4 }), fc.nat(20)), {
+      minLength: 1,
+      maxLength: 30,
+      size: 'max',
+    }),
+    spellings: fc.tuple(fc.constantFrom(...SPELLINGS), fc.option(fc.constantFrom(...SPELLINGS), { freq: 2 })),
+    options: fc.record({ sorted: fc.boolean(), ignore: fc.subarray(['a', 'c']) }),
+    batchSize: fc.integer({ min: 20, max: 2000 }),
+  }),
+  60,
+  async ({ items, spellings, options, batchSize }) => {
+    // The last cell replaces the others that the bits of `edit` pick; 8 and 9 take the row from one side.
+    const rowsOf = (side) =>
+      items.flatMap(([[a, b, c, other], edit], id) => {
+        const cells = [a, b, c].map((cell, at) => (side === 1 && edit < 8 && edit & (1 << at) ? other : cell));
+        return edit === 8 + side ? [] : [[String(100 + id), ...cells]];
+      });
+    const path = folder();
+    const sides = [0, 1].map((side) => {
+      const spelling = spellings[side] ?? spellings[0];
+      writeFileSync(path(`${side}.csv`), spelled(rowsOf(side), spelling));
+      const columns = spelling.order.map((at) => ['id', 'a', 'b', 'c'][at]);
+      const objectOf = (row) =>
+        Object.fromEntries(spelling.order.map((at, place) => [columns[place], cellValue(row[at])]));
+      return { rows: rowsOf(side).map(objectOf), typed: false, columns };
+    });
+    const keyed = { ...options, key: [{ name: 'id' }] };
+    const [before, after] = [0, 1].map((side) => readRows(path(`${side}.csv`)));
+    const changes = await diff({ ...keyed, before, after, batchSize, threads: 1 }).toArray();
+    for (const change of changes) change.columns?.sort();
+    expect(changes).toEqual(naiveDiff(sides, keyed).changes);
+  },
+);
+
 const { lastRowEnd } = delimitedBoundaries({ delimiter: 0x2c, newline: 0x0a, padded: false });
 
 fuzz(
@@ -78,7 +133,18 @@ fuzz(
 const jsonLine = fc
   .tuple(
     fc.dictionary(
-      fc.constantFrom('a', 'b', 'é"', '__proto__', '', '0'),
+      fc.constantFrom(
+        'a',
+        'b',
+        'é"',
+        '__proto__',
+        '',
+        '0',
+        'name_a_1',
+        'name_a_2',
+        'a_long_1_column_name',
+        'a_long_2_column_name',
+      ),
       fc.jsonValue({ maxDepth: 2, stringUnit: 'binary' }),
     ),
     fc.oneof(

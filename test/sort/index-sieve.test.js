@@ -19,7 +19,7 @@ function spyOnSieve(method) {
 test('files give the changes and errors that the same bytes give as streams with no shortcut', async () => {
   const path = folder();
   const drop = spyOnSieve('drop');
-  const cell = fc.constantFrom('a', 'a', 'a', '"a"', 'b', '', '"x\ny"', 'é');
+  const cell = fc.constantFrom('a', 'a', 'a', '"a"', 'b', '', '""', '"x\ny"', '"a"""', 'a"', 'é');
   const row = fc.tuple(fc.nat(60), cell, fc.constantFrom('\n', '\n', '\n', '\r\n', '\n\n'));
   const table = fc.tuple(fc.array(row, { maxLength: 60, size: 'max' }), fc.boolean()).map(([rows, isCut]) => {
     const text = `id,v\n${rows.map(([id, value, end]) => `${id},${value}${end}`).join('')}`;
@@ -60,8 +60,21 @@ test('identical rows are dropped in whichever window of the left file they lie',
   const changes = diffFiles(path, { memory: '200KB', threads: 1 });
   await changes.toArray();
   expect(changes.stats).toMatchObject({ added: 0, removed: 0, changed: 20, identical: 1980 });
-  expect(new Set(drop.mock.calls.map(([, left]) => left.stretch.position)).size).toBe(3);
+  const windows = drop.mock.calls.map(([, { stretch }]) => stretch).filter(({ length }) => length > 1000);
+  expect(new Set(windows.map(({ position }) => position)).size).toBe(3);
   expect(drop.mock.results.reduce((sum, { value }) => sum + value, 0)).toBe(1980);
+});
+
+test('where a sample finds no identical pair, the rest are not compared early, and the few there are still count', async () => {
+  const path = folder({
+    'before.csv': `id,v\n${numbered(2000, () => 'old').join('\n')}`,
+    'after.csv': `id,v\n${numbered(2000, (id) => (id === 1 ? 'old' : 'new')).join('\n')}`,
+  });
+  const drop = spyOnSieve('drop');
+  const changes = diffFiles(path, { batchSize: 500, threads: 1 });
+  await changes.toArray();
+  expect(changes.stats).toMatchObject({ added: 0, removed: 0, changed: 1999, identical: 1 });
+  expect(drop).toHaveBeenCalledTimes(32);
 });
 
 test('rows that prove shorter than the first ones overflow the index, and are sorted instead', async () => {
