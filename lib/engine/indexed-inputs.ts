@@ -7,8 +7,8 @@ import { type FileIndex, HASH_PARTS, INDEX_BYTES_PER_ROW } from '../sort/index-s
 import { DROPPED, KEPT } from '../sort/pairing.js';
 import { grouped, joined, type Stretch, samplePairs } from '../sort/stretch.js';
 import type { Extent } from '../spill/extent.js';
+import type { Piece } from './loader.js';
 import { inTurn, pieceSize, readPieces, shelfFor } from './pieces.js';
-import type { Piece } from './tasks.js';
 import type { Work } from './work.js';
 
 // Shares of the memory budget.

@@ -1,7 +1,7 @@
 import { bytesIn } from '../sort/run.js';
 import { type Extent, type Slice, sliceOf } from '../spill/extent.js';
+import type { Piece } from './loader.js';
 import { inTurn, pieceSize, readPieces, shelfFor } from './pieces.js';
-import type { Piece } from './tasks.js';
 import { knownSize, type Work } from './work.js';
 
 const MOST_PARTITIONS = 1024;

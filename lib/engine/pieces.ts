@@ -4,9 +4,10 @@ import { END, ROW } from '../batch/row.js';
 import { locate } from '../errors.js';
 import { isText, type ObjectInput, type TextInput } from '../formats/input.js';
 import { faultError } from '../formats/scanner.js';
+import type { Piece, Scanned } from './loader.js';
 import { ObjectFeed } from './object-feed.js';
 import { rowPacker } from './packer.js';
-import type { Piece, Scanned, Shelf } from './tasks.js';
+import type { Shelf } from './tasks.js';
 import { sizeOf, type Work } from './work.js';
 
 /** A piece of an input, whose memory is reused after `release`. */

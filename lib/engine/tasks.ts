@@ -1,32 +1,23 @@
 import type { Codec } from '../batch/pack.js';
 import { Page, type Span } from '../batch/page.js';
-import { readRecord } from '../batch/records.js';
 import { Row } from '../batch/row.js';
-import { RowTable, Scratch } from '../batch/table.js';
+import { type RowTable, Scratch } from '../batch/table.js';
 import type { Block } from '../formats/blocks.js';
-import { createScanner } from '../formats/decoder.js';
 import { type OpenFile, reread } from '../formats/reread.js';
-import type { Fault, Scanner } from '../formats/scanner.js';
+import { AdaptivePairTest } from '../merge/adaptive-test.js';
 import { Comparer } from '../merge/comparer.js';
-import { AdaptivePairTest } from '../merge/pair-test.js';
 import { Side } from '../merge/side.js';
 import { HashSieve } from '../sort/hash-sieve.js';
-import { type FileIndex, type Hashed, IndexSieve, type Loaded } from '../sort/index-sieve.js';
+import { type FileIndex, type Hashed, IndexSieve } from '../sort/index-sieve.js';
 import type { PairTest } from '../sort/pair-test.js';
 import { RadixSorter } from '../sort/radix.js';
 import { ExtentBuilder } from '../sort/run.js';
 import { Lane, siftSorted } from '../sort/sorted-sieve.js';
 import type { Stretch } from '../sort/stretch.js';
-import { type Extent, loadSlice, type Slice, storeExtent } from '../spill/extent.js';
+import { type Extent, type Slice, storeExtent } from '../spill/extent.js';
 import type { SpillFile } from '../spill/file.js';
+import { Loader, type Piece, type Revisit, type Scanned, summary } from './loader.js';
 import type { Plan } from './plan.js';
-
-/** What scanning a block found out, besides its rows. */
-export interface Scanned {
-  lines: number;
-  names: string[];
-  fault?: Fault;
-}
 
 /** A block, and a page to fill with its records. */
 export interface Order {
@@ -36,15 +27,6 @@ export interface Order {
 
 export type Filled = Scanned & { records: Span };
 export type Stored = Scanned & { extent: Extent };
-/** Rows of a file that has been read before. With an index, those that it has not dropped. */
-export interface Revisit {
-  file: OpenFile;
-  stretch: Stretch;
-  index?: FileIndex;
-}
-
-/** Rows to work on: text, records that have been stored, or rows to read again. */
-export type Piece = Block | Slice[] | Revisit;
 
 /** A stretch of the left file, in shared memory. */
 export interface Window {
@@ -63,8 +45,7 @@ export interface Shelf {
  * another's having run on the same thread.
  */
 export class Tasks {
-  readonly #sides: Side[];
-  readonly #scanners: Scanner[] = [];
+  readonly #loaders: Loader[];
   readonly #test: PairTest;
   readonly #sieve: HashSieve;
   readonly #indexSieve: IndexSieve;
@@ -72,12 +53,11 @@ export class Tasks {
   readonly #builder = new ExtentBuilder();
   readonly #order = new Scratch();
   readonly #row = new Row();
-  readonly #tables = [new RowTable(), new RowTable()];
-  readonly #loaded = [Page.allocate(), Page.allocate()];
 
   constructor(plan: Plan, codec?: Codec) {
-    this.#sides = plan.sides.map((side) => new Side(side, codec));
-    const [left, right = left] = this.#sides;
+    const sides = plan.sides.map((side) => new Side(side, codec));
+    const [left, right = left] = sides;
+    this.#loaders = sides.map((side) => new Loader(side));
     this.#test = new AdaptivePairTest(new Comparer(plan.comparison, left, right), plan.comparison.sameLayout);
     this.#indexSieve = new IndexSieve(plan.seed);
     this.#sieve = new HashSieve(plan.seed);
@@ -100,33 +80,34 @@ export class Tasks {
 
   /** Makes a sorted run. */
   sort(side: number, piece: Piece, shelf: Shelf): Stored {
-    const { table, ...scanned } = this.#load(side, piece, 0, shelf.file);
+    const { table, ...scanned } = this.#loaders[side].load(piece, shelf.file);
     const order = this.#order.count(table.count);
     return { ...scanned, extent: this.#sortedRun(table, order, shelf) };
   }
 
   /** Makes an extent with a section for each partition. */
   partition(side: number, piece: Piece, shelf: Shelf, count: number): Stored {
-    const { table, ...scanned } = this.#load(side, piece, 0, shelf.file);
-    const out = this.#loaded[1];
+    const { table, ...scanned } = this.#loaders[side].load(piece, shelf.file);
+    const out = this.#builder.page;
     const cuts = this.#sieve.partition(table, count, out);
-    return { ...scanned, extent: storeExtent(out, cuts, shelf.toDisk ? shelf.file : undefined) };
+    const extent = storeExtent(out, cuts, shelf.toDisk ? shelf.file : undefined);
+    this.#builder.clear();
+    return { ...scanned, extent };
   }
 
   /** Takes all the rows of some partitions, and makes a sorted run for each side, less identical pairs. */
   join(sides: Slice[][], shelf: Shelf): { extents: Extent[]; dropped: number } {
-    const [left, right] = this.#tables;
-    for (const side of [0, 1]) this.#load(side, sides[side], side, shelf.file);
-    const kept = this.#sieve.sift(left, right, this.#test);
+    const tables = sides.map((slices, side) => this.#loaders[side].load(slices, shelf.file).table);
+    const kept = this.#sieve.sift(tables[0], tables[1], this.#test);
     return {
-      extents: kept.map((order, side) => this.#sortedRun(this.#tables[side], order, shelf)),
-      dropped: left.count - kept[0].length,
+      extents: kept.map((order, side) => this.#sortedRun(tables[side], order, shelf)),
+      dropped: tables[0].count - kept[0].length,
     };
   }
 
   /** Describes the rows of a block that stood at `position` in its file. The numbers take the block's place. */
   index(side: number, block: Block, position: number): Scanned & { numbers: Int32Array; cuts: Int32Array } {
-    const { table, ...scanned } = this.#load(side, block, 0, undefined);
+    const { table, ...scanned } = this.#loaders[side].load(block);
     const length = table.count * 4;
     const numbers = length * 4 <= block.length ? new Int32Array(block.buffer, 0, length) : new Int32Array(length);
     return { ...scanned, numbers, cuts: this.#indexSieve.describe(table, position, numbers) };
@@ -139,84 +120,30 @@ export class Tasks {
 
   /** Reads one stretch of a window into it. */
   fill({ buffer, stretch }: Window, file: OpenFile, { position, length }: Stretch): void {
-    reread(file, position, new Uint8Array(buffer, position - stretch.position, length), this.#scanner(0).newline);
+    reread(
+      file,
+      position,
+      new Uint8Array(buffer, position - stretch.position, length),
+      this.#loaders[0].scanner.newline,
+    );
   }
 
   /** Drops the identical pairs between a window and a stretch of the right file, and returns their number. */
   drop({ buffer, stretch }: Window, right: Required<Revisit>): number {
-    const left = this.#reopen(0, stretch, new Page({ buffer, length: stretch.length }));
-    return this.#indexSieve.drop(right.index, left, this.#revisit(1, right), this.#test);
+    const left = this.#loaders[0].reopen(stretch, new Page({ buffer, length: stretch.length }));
+    return this.#indexSieve.drop(right.index, left, this.#loaders[1].revisit(right), this.#test);
   }
 
   /** Tries pairs of rows in turn, and drops the first that is identical. Returns whether one was. */
   dropFirst(index: FileIndex, files: OpenFile[], pairs: Stretch[][]): boolean {
     return pairs.some((pair) => {
-      const [left, right] = pair.map((stretch, side) => this.#revisit(side, { file: files[side], stretch }, side));
+      const [left, right] = pair.map((stretch, side) => this.#loaders[side].revisit({ file: files[side], stretch }));
       return this.#indexSieve.drop(index, left, right, this.#test) > 0;
     });
   }
 
-  #scanner(side: number): Scanner {
-    const { layout, key } = this.#sides[side];
-    if (layout.kind === 'objects') throw new Error('Objects come as records, not as text.');
-    this.#scanners[side] ??= createScanner(layout, key, this.#sides[side]);
-    return this.#scanners[side];
-  }
-
-  #open(side: number, block: Block): Scanner {
-    const scanner = this.#scanner(side);
-    scanner.open(block);
-    return scanner;
-  }
-
-  #reopen(side: number, stretch: Stretch, page: Page): Loaded {
-    const scanner = this.#scanner(side);
-    scanner.reopen(page);
-    return { stretch, page, scanner };
-  }
-
-  #revisit(side: number, { file, stretch }: Revisit, slot = 0): Loaded {
-    const page = this.#loaded[slot];
-    page.length = 0;
-    page.reserve(stretch.length);
-    page.length = stretch.length;
-    reread(file, stretch.position, page.used(), this.#scanner(side).newline);
-    return this.#reopen(side, stretch, page);
-  }
-
   #lane(side: number, { block, out }: Order): Lane {
-    return new Lane(this.#open(side, block), new Page(out));
-  }
-
-  /** Rows that are not scanned whole go in one of the two tables. */
-  #load(side: number, piece: Piece, slot: number, file: SpillFile | undefined): Scanned & { table: RowTable } {
-    const table = this.#tables[slot];
-    table.count = 0;
-    if ('stretch' in piece && piece.index) {
-      this.#indexSieve.takeKept(piece.index, this.#revisit(side, piece), table);
-    } else if (Array.isArray(piece)) {
-      this.#loadRecords(piece, slot, file);
-    } else {
-      const scanner = 'stretch' in piece ? this.#revisit(side, piece).scanner : this.#open(side, piece);
-      return { table: scanner.scan(), ...summary(scanner) };
-    }
-    return { table, lines: 0, names: [] };
-  }
-
-  #loadRecords(piece: Slice[], slot: number, file: SpillFile | undefined): void {
-    const table = this.#tables[slot];
-    const row = this.#row;
-    const page = this.#loaded[slot];
-    page.length = 0;
-    page.reserve(piece.reduce((sum, { length }) => sum + length, 0));
-    for (const slice of piece) {
-      let at = page.length;
-      loadSlice(slice, file, page);
-      while (at < page.length) {
-        at = readRecord(page, at, slice.firstLine, row);
-        table.add(row);
-      }
-    }
+    return new Lane(this.#loaders[side].open(block), new Page(out));
   }
 
   #sortedRun(table: RowTable, order: Int32Array, { file, toDisk }: Shelf): Extent {
@@ -227,10 +154,6 @@ export class Tasks {
     }
     return this.#builder.build(toDisk ? file : undefined);
   }
-}
-
-function summary(scanner: Scanner): Scanned {
-  return { lines: scanner.line, names: scanner.newNames(), fault: scanner.fault };
 }
 
 function filled({ scanner, kept }: Lane): Filled {

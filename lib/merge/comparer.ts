@@ -1,7 +1,8 @@
 import { sameText } from '../batch/page.js';
 import type { Row } from '../batch/row.js';
+import { ESCAPED } from '../batch/spans.js';
 import { locate } from '../errors.js';
-import { type Cells, ESCAPED } from '../formats/delimited/cells.js';
+import type { Cells } from '../formats/delimited/cells.js';
 import type { Members } from '../formats/json/members.js';
 import { Sameness } from '../values/compile.js';
 import { AmbiguousValue } from '../values/conventions.js';

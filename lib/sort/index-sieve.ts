@@ -119,16 +119,6 @@ export class IndexSieve {
     return dropped;
   }
 
-  /** Adds the rows that were not dropped to the table. */
-  takeKept({ partners, starts, lines }: FileIndex, { stretch, scanner }: Loaded, table: RowTable): void {
-    const row = this.#left;
-    for (let number = stretch.firstRow; number < stretch.endRow; number++) {
-      if (partners[number] === DROPPED || !scanner.rowAt(starts[number] - stretch.position, row)) continue;
-      row.line = lines[number] - stretch.firstLine;
-      table.add(row);
-    }
-  }
-
   #rowsPairedWith(
     { firstRow: low, endRow: high }: Stretch,
     { firstRow, endRow }: Stretch,
@@ -151,5 +141,15 @@ export class IndexSieve {
       seen |= bytes[start] | bytes[Math.min(start + 56, length)] | bytes[Math.min(start + 112, length)];
     }
     this.fetched = seen;
+  }
+}
+
+/** Adds the rows that were not dropped to the table. */
+export function takeKept({ partners, starts, lines }: FileIndex, { stretch, scanner }: Loaded, table: RowTable): void {
+  const row = new Row();
+  for (let number = stretch.firstRow; number < stretch.endRow; number++) {
+    if (partners[number] === DROPPED || !scanner.rowAt(starts[number] - stretch.position, row)) continue;
+    row.line = lines[number] - stretch.firstLine;
+    table.add(row);
   }
 }

@@ -1,4 +1,6 @@
 // The fast way: the table is copied to a CSV file in the source's layout, so the sieve drops most rows unparsed.
+
+import { PLAIN } from '../../batch/spans.js';
 import type { ColumnKind } from '../../db/column.js';
 import { tablePlace } from '../../db/find-table.js';
 import { rowFitter } from '../../db/write/fitting.js';
@@ -7,7 +9,7 @@ import { locate } from '../../errors.js';
 import { BlockReader, LF } from '../../formats/blocks.js';
 import { openFileBytes } from '../../formats/bytes.js';
 import { delimitedBoundaries } from '../../formats/delimited/boundaries.js';
-import { type Cells, type DelimitedLayout, PLAIN } from '../../formats/delimited/cells.js';
+import type { Cells, DelimitedLayout } from '../../formats/delimited/cells.js';
 import type { TextInput } from '../../formats/input.js';
 import type { Scope } from '../../scope.js';
 import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';

@@ -22,8 +22,6 @@ export interface DelimitedLayout extends Dialect {
   spare: number;
 }
 
-export { ESCAPED, PLAIN };
-
 const QUOTES = 0x22222222;
 
 /** Whether the byte at `at`, which is outside quotes and not the first of its row, starts a cell. */
@@ -99,6 +97,11 @@ export class Cells extends Spans {
     return count;
   }
 
+  /** Where a cell starts, with its opening quote. */
+  outerStart(cell: number): number {
+    return this.starts[cell] - (this.forms[cell] === PLAIN ? 0 : 1);
+  }
+
   /** Where a cell ends, with its closing quote. */
   outerEnd(cell: number): number {
     return this.ends[cell] + (this.forms[cell] === PLAIN ? 0 : 1);
@@ -110,7 +113,8 @@ export class Cells extends Spans {
     const end = this.ends[cell];
     if (start === end) return null;
     const text = this.page.bytes.toString('utf8', start, end);
-    return this.forms[cell] === ESCAPED ? text.replaceAll('""', '"') : text;
+    // With millions of quotes, `replaceAll` takes four times the memory.
+    return this.forms[cell] === ESCAPED ? text.split('""').join('"') : text;
   }
 }
 

@@ -1,7 +1,8 @@
 import { Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
+import { PLAIN } from '../../batch/spans.js';
 import type { Decoder } from '../decoder.js';
-import { type Cells, type DelimitedLayout, PLAIN } from './cells.js';
+import type { Cells, DelimitedLayout } from './cells.js';
 import type { DelimitedEncoder } from './encoder.js';
 
 /** One column of an output row: a column of the left (0) or right (1) row, or else a fixed value. */
@@ -61,16 +62,12 @@ export function cellCopier(
         ) {
           page.appendString(encoder.spell(cells.text(from)));
         } else {
-          page.appendText(cells.page, cells.starts[from] - quotes(cells, from), cells.ends[to] + quotes(cells, to));
+          page.appendText(cells.page, cells.outerStart(from), cells.outerEnd(to));
         }
       }
     }
     encoder.endRow(start);
   };
-}
-
-function quotes(cells: Cells, cell: number): number {
-  return cells.forms[cell] === PLAIN ? 0 : 1;
 }
 
 function planStretches(

@@ -89,7 +89,7 @@ export class DelimitedEncoder extends Encoder {
   spell(value: unknown): string {
     if (value === null || value === undefined) return '';
     const text = toText(value);
-    return this.#needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+    return this.#needsQuotes.test(text) ? `"${text.split('"').join('""')}"` : text;
   }
 
   /** Whether these bytes can be a cell without quotes. */

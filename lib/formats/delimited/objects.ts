@@ -1,9 +1,10 @@
 import type { Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
+import { ESCAPED } from '../../batch/spans.js';
 import { HIGHS } from '../../batch/words.js';
 import { compileBuilder } from '../../values/compile.js';
 import type { Fields } from '../../values/fields.js';
-import { type Cells, ESCAPED } from './cells.js';
+import type { Cells } from './cells.js';
 
 /** Makes objects of rows that have been checked. One decoding, a character a byte, serves all ASCII cells. */
 export class ObjectBuilder {

@@ -3,7 +3,7 @@ import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { type BlockReader, CR, LF } from '../blocks.js';
 import type { TopRow } from '../header.js';
 import { delimitedBoundaries } from './boundaries.js';
-import { Cells, type Dialect, PLAIN, QUOTE, SPACE } from './cells.js';
+import { Cells, type Dialect, QUOTE, SPACE } from './cells.js';
 import { RowChecker, rowEnd } from './rows.js';
 
 /** Where a row starts, in bytes and in lines. */
@@ -115,9 +115,10 @@ export class Preview {
   }
 }
 
-function isSpaced({ page, starts, ends, forms }: Cells): boolean {
+function isSpaced(cells: Cells): boolean {
+  const { page, starts, ends } = cells;
   const count = starts.length;
-  const hasSpace = (cell: number) => page.bytes[starts[cell] - (forms[cell] === PLAIN ? 1 : 2)] === SPACE;
+  const hasSpace = (cell: number) => page.bytes[cells.outerStart(cell) - 1] === SPACE;
   for (let cell = 1; cell < count; cell++) if (!hasSpace(cell) && starts[cell] < ends[cell]) return false;
   return count > 1 && hasSpace(1);
 }
