@@ -1,12 +1,15 @@
 import { type Codec, unpack } from '../batch/pack.js';
 import type { Row } from '../batch/row.js';
+import { readValues } from '../batch/value-list.js';
 import type { KeyPlan } from '../keys/key.js';
+import { compileBuilder } from '../values/compile.js';
 import { type Fields, NameCache } from '../values/fields.js';
 import { parseJson } from '../values/json.js';
 import { Cells } from './delimited/cells.js';
 import { ObjectBuilder } from './delimited/objects.js';
 import { DelimitedScanner } from './delimited/scanner.js';
 import type { Layout, TextInput } from './input.js';
+import { ItemScanner } from './json/items.js';
 import { Members } from './json/members.js';
 import { NdjsonScanner } from './json/scanner.js';
 import type { Scanner } from './scanner.js';
@@ -38,6 +41,9 @@ export class Decoder {
     } else if (layout.kind === 'ndjson') {
       this.members = new Members();
       this.#parse = (row) => parseJson(row.text()) as Fields;
+    } else if (layout.columns) {
+      const build = compileBuilder(layout.columns);
+      this.#parse = (row) => build(readValues(row.text()));
     } else {
       this.#parse = (row) => unpack(row.text(), codec);
     }
@@ -55,5 +61,6 @@ export class Decoder {
 }
 
 export function createScanner(layout: TextInput['layout'], key: KeyPlan): Scanner {
-  return layout.kind === 'delimited' ? new DelimitedScanner(layout, key) : new NdjsonScanner(key);
+  if (layout.kind === 'delimited') return new DelimitedScanner(layout, key);
+  return layout.ofItems ? new ItemScanner(key) : new NdjsonScanner(key);
 }

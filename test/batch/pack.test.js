@@ -1,7 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LosslessNumber, sort, Timestamp } from '../../index.ts';
 import { pack, unpack } from '../../lib/batch/pack.ts';
+import { Page } from '../../lib/batch/page.ts';
+import { appendValue, readValues } from '../../lib/batch/value-list.ts';
 import { forAll } from '../support/property.js';
 import { failureOf } from '../support/rows.js';
 
@@ -20,7 +23,7 @@ const scalar = fc.oneof(
   fc.uint8Array().map((bytes) => Buffer.from(bytes)),
 );
 const name = fc.constantFrom('a', 'b', '0', '', '__proto__', 'toJSON', 'stored', 'length');
-const { row } = fc.letrec((tie) => ({
+const { row, value } = fc.letrec((tie) => ({
   value: fc.oneof({ maxDepth: 3 }, scalar, fc.array(tie('value'), { maxLength: 3 }), tie('row')),
   row: fc.dictionary(name, tie('value'), { noNullPrototype: true }),
 }));
@@ -30,6 +33,20 @@ test('a packed row is one line of UTF-8, and comes back equal', () =>
     const text = Buffer.from(pack(given)).toString();
     expect(text).not.toContain('\n');
     expect(unpack(text)).toStrictEqual(given);
+  }));
+
+const oddText = fc.string({
+  unit: fc.constantFrom('a', '\0', '\x01', '\x07', 'é', '\ud800', '\ufeff'),
+  maxLength: 60,
+  size: 'max',
+});
+
+test('a list of values is UTF-8, and comes back equal', () =>
+  forAll(fc.array(fc.oneof(value, scalar, oddText, fc.string({ minLength: 47, maxLength: 50 }))), 400, (given) => {
+    const page = Page.allocate(0);
+    for (const each of given) appendValue(page, each);
+    expect(isUtf8(page.used())).toBe(true);
+    expect(readValues(page.used().toString())).toStrictEqual(given);
   }));
 
 class Money {

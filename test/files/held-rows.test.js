@@ -11,14 +11,14 @@ test('the rows of a large sheet wait on disk, and come back in order with their 
   onTestFinished(() => scope.close());
   const held = new HeldRows(dir, scope);
   const day = Timestamp.parse('2024-03-15');
-  held.add([{ line: 2, values: [7, undefined, day] }]);
+  held.add({ line: 2, values: [7, undefined, day] });
   expect(openFiles(dir)).toEqual([]);
-  held.add([{ line: 3, values: new Array(1_100_000).fill(1) }]);
-  held.add([{ line: 5, values: [10n ** 20n] }]);
+  held.add({ line: 3, values: ['a'.repeat(3_000_000)] });
+  held.add({ line: 5, values: [10n ** 20n] });
   expect(openFiles(dir)).toHaveLength(1);
 
   const [first, second, third] = [...held.take()].flat();
   expect(first).toStrictEqual({ line: 2, values: [7, null, day] });
-  expect(second.values).toHaveLength(1_100_000);
+  expect(second.values[0]).toHaveLength(3_000_000);
   expect(third).toStrictEqual({ line: 5, values: [100000000000000000000n] });
 });

@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
-import { LosslessNumber, Timestamp } from '../../index.ts';
-import { failure, rowsOf } from './support.js';
+import { LosslessNumber, readRows, Timestamp } from '../../index.ts';
+import { chunked, countsOf, failure, rowsOf } from './support.js';
 
 function oneColumn(element, data, options) {
   const schema = [
@@ -11,6 +12,7 @@ function oneColumn(element, data, options) {
   return Buffer.from(parquetWriteBuffer({ schema, columnData: [{ name: 'v', data }], ...options }));
 }
 
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}.parquet`, import.meta.url));
 const decimal = (precision, scale) => ({ converted_type: 'DECIMAL', precision, scale });
 const logical = (type, unit) => ({ type: 'INT64', logical_type: { type, unit, isAdjustedToUTC: true } });
 
@@ -37,6 +39,15 @@ test.each([
   ['nanoseconds', logical('TIMESTAMP', 'NANOS'), [10n], [Timestamp.parse('1970-01-01T00:00:00.00000001Z')]],
   ['days', { type: 'INT32', converted_type: 'DATE' }, [new Date('2024-03-15')], [Timestamp.parse('2024-03-15')]],
   ['times of day', logical('TIME', 'MICROS'), [3_723_000_040n], ['01:02:03.00004']],
+  ['the end of a day', logical('TIME', 'MICROS'), [86_400_000_000n], ['24:00:00']],
+  ['infinite instants', logical('TIMESTAMP', 'MICROS'), [2n ** 63n - 1n, 1n - 2n ** 63n], ['infinity', '-infinity']],
+  ['infinite days', { type: 'INT32', converted_type: 'DATE' }, [2 ** 31 - 1], ['infinity']],
+  [
+    'intervals',
+    { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 12, converted_type: 'INTERVAL' },
+    [Uint8Array.of(1, 0, 0, 0, 2, 0, 0, 0, 0xac, 0x0d, 0, 0)],
+    ['P1M2DT3.5S'],
+  ],
   ['32-bit floats', { type: 'FLOAT' }, [0.1], [0.1]],
   ['bytes', { type: 'BYTE_ARRAY' }, [Uint8Array.of(255)], [Buffer.of(255)]],
 ])('reads %s exactly', async (_, element, stored, values) => {
@@ -66,4 +77,38 @@ test('keeps rows together across pages and row groups', async () => {
 test('refuses a file that is cut short', async () => {
   const cut = oneColumn({ type: 'INT32' }, [1]).subarray(0, -3);
   await expect(rowsOf(cut)).rejects.toMatchObject(failure('BAD_FILE', 'Parquet file is damaged or cut short'));
+});
+
+test('tells rows apart that hold the same values under other names', async () => {
+  const file = (...names) => {
+    const columnData = ['id', ...names].map((name, at) => ({ name, type: 'INT32', data: [at] }));
+    return readRows(chunked(parquetWriteBuffer({ columnData })));
+  };
+  expect(await countsOf(file('a', 'b'), file('b', 'a'), { key: 'id' })).toMatchObject({ changed: 1, identical: 0 });
+});
+
+test('sorts rows with a column named __proto__', async () => {
+  const columnData = [{ name: '__proto__', type: 'INT32', data: [2, 1] }];
+  const rows = await rowsOf(parquetWriteBuffer({ columnData }), { key: '__proto__' });
+  expect(rows.map(Object.entries)).toEqual([[['__proto__', 1]], [['__proto__', 2]]]);
+});
+
+// Written by pyarrow with page checksums. Its columns have Brotli, gzip and no compression.
+test('keeps every key of a map and every name of a struct', async () => {
+  const [row] = await rowsOf(fixture('members'));
+  expect(JSON.stringify(row)).toBe(
+    '{"times":{"2024-03-15T10:11:12.123Z":1},"struct":{"__proto__":2},"map":{"__proto__":3,"nested key":4},"text":"flat text"}',
+  );
+});
+
+test.each(['nested key', 'flat text'])('refuses a page whose checksum shows a change in its %s', async (text) => {
+  const file = fixture('members');
+  file[file.indexOf(text)] = 0x78;
+  await expect(rowsOf(file)).rejects.toMatchObject(failure('BAD_FILE', 'checksum'));
+});
+
+// Written by DuckDB: two strings, and {"a": [5, the decimal]}.
+test('reads a VARIANT, unless a decimal in it would be rounded', async () => {
+  expect(await rowsOf(fixture('variant-short'))).toEqual([{ v: 'x' }, { v: 'y' }, { v: { a: [5, -1.25] } }]);
+  await expect(rowsOf(fixture('variant-long'))).rejects.toMatchObject(failure('BAD_FILE', '1234567890123456789.12'));
 });

@@ -35,6 +35,8 @@ describe.each(['xlsx', 'xls'])('reading .%s', (type) => {
     ['a duration', formatted(1.25, '[h]:mm'), '30:00'],
     ['leading zeros of a format', formatted(123, '00000'), '00123'],
     ['an amount with letters in its format', formatted(1.5, '[Red]0.00 "days"'), 1.5],
+    ['an amount with a bare unit in its format', formatted(1.5, '0.00 USD'), 1.5],
+    ['a time with a fraction', formatted(0.5, 'mm:ss.00'), '12:00:00'],
     ['a long id', '00123456789012345678901', '00123456789012345678901'],
     ['an error', { t: 'e', v: 0x2a }, '#N/A'],
     ['text with its spaces', ' 中文 😀 ', ' 中文 😀 '],
@@ -109,6 +111,22 @@ test.each([
   expect(await rowsOf(await bareWorkbook(`${HEADER}<x:row>${cell}</x:row>`))).toEqual([{ v }]);
 });
 
+test('reads rows alike whether or not they are spelled as Excel does', async () => {
+  const cells = [
+    '<c r="A9"><v>1.5</v></c>',
+    '<c r="A9" s="0" t="b"><v>1</v></c>',
+    '<c t="b" r="A9"><v>0</v></c>',
+    '<c r="A9" t="inlineStr"><is><t xml:space="preserve"> &lt; </t></is></c>',
+    '<c r="A9"><f t="shared" si="0"/><v>3</v></c>',
+    '<c r="A9"><f>1&lt;2</f></c>',
+    '<c r="A9"><v>4</v></c><!-- </row><row r="9"><c r="A9"><v>5</v></c></row> -->',
+    '<c r="A9"><v>6</v></c><c r="B9" s="0"/>',
+  ];
+  const rows = [cells[0], ...cells].map((xml, at) => `<row r="${at + 2}" spans="1:2">${xml}</row>`);
+  const found = await rowsOf(await bareWorkbook(HEADER + rows.join('\n')));
+  expect(found).toEqual([1.5, 1.5, true, false, ' < ', 3, '=1<2', 4, 6].map((v) => ({ v })));
+});
+
 test('reads a sheet that is too large to hold', async () => {
   const rows = Array.from({ length: 2100 }, (_, n) => `<row><c><v>${n}</v></c><c r="ALL1"><v>1</v></c></row>`);
   const found = await rowsOf(await bareWorkbook(HEADER + rows.join('')));
@@ -119,6 +137,7 @@ test.each([
   ['text that is called a workbook', () => 'id\n1\n', 'BAD_FILE', '--format csv'],
   ['another zip archive', () => zipOf({ 'a.csv': 'id\n1\n' }), 'BAD_FILE', 'not an .xlsx workbook'],
   ['a workbook that inflates without end', () => bareWorkbook(' '.repeat(2 ** 25)), 'OVER_LIMIT', 'inflates'],
+  ['a cell whose type cannot be read', () => bareWorkbook('<row><c t=s><v>0</v></c></row>'), 'BAD_FILE', 'attribute'],
   [
     'a changed byte',
     async () => {

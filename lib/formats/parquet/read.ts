@@ -1,4 +1,10 @@
-import { type FileMetaData, parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
+import {
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetSchema,
+  type SchemaTree,
+} from 'hyparquet';
 import { badFile, damagedFile, quote } from '../../errors.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { compileBuilder } from '../../values/compile.js';
@@ -20,7 +26,7 @@ export const read: Format['read'] = async (bytes, { tempDir }, { scope }) => {
   if (twice !== undefined) throw badFile(`two columns are named ${quote(twice)}. Rename one of them.`);
   const batches = readBatches(file, metadata, schema, columns);
   return {
-    layout: { kind: 'objects' },
+    layout: { kind: 'objects', columns },
     typed: true,
     stored: true,
     unit: 'row',
@@ -55,8 +61,13 @@ function* readBatches(
   const values: unknown[] = [];
   const batchRows = Math.ceil(BATCH_VALUES / columns.length);
   for (const group of metadata.row_groups) {
-    const cursors = schema.children.map((column) => new ValueCursor(columnRuns(file, schema, column, group)));
-    for (let left = Number(group.num_rows); left > 0; left -= batchRows) {
+    const count = Number(group.num_rows);
+    const chunks = new Map(columns.map((name): [string, ColumnMetaData[]] => [name, []]));
+    for (const { meta_data: chunk } of group.columns) if (chunk) chunks.get(chunk.path_in_schema[0])?.push(chunk);
+    const cursors = [...chunks.values()].map(
+      (leaves, at) => new ValueCursor(columnRuns(file, schema, schema.children[at], leaves, count)),
+    );
+    for (let left = count; left > 0; left -= batchRows) {
       const rows = new Array(Math.min(left, batchRows));
       for (let row = 0; row < rows.length; row++) {
         for (let column = 0; column < cursors.length; column++) values[column] = cursors[column].next();

@@ -1,6 +1,6 @@
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
-import { crc32 } from 'node:zlib';
+import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl from 'yauzl';
 
 import { checkInflation } from '../../limits.js';
@@ -8,11 +8,11 @@ import type { Seekable } from '../seekable.js';
 import { encrypted } from './table.js';
 
 const READ_BYTES = 64 * 1024;
+/** yauzl would inflate 16 KB at a time, and handing those between threads costs more than inflating them. */
+const INFLATE_BYTES = 96 * 1024;
 
 /** One file in a zip archive. */
 export interface Part {
-  /** Once inflated. A part that turns out longer fails. */
-  size: number;
   /** Its text, in pieces. Damage is thrown by the end at the latest. */
   text(): AsyncIterable<string>;
 }
@@ -26,7 +26,7 @@ export async function openArchive(file: Seekable): Promise<Map<string, Part>> {
   const zip = await yauzl.fromRandomAccessReaderPromise(reader, file.size, { autoClose: false });
   const parts = new Map<string, Part>();
   for await (const entry of zip.eachEntry()) {
-    parts.set(entry.fileName.toLowerCase(), { size: entry.uncompressedSize, text: () => textOf(zip, entry) });
+    parts.set(entry.fileName.toLowerCase(), { text: () => textOf(zip, entry) });
   }
   return parts;
 }
@@ -40,8 +40,13 @@ async function* textOf(zip: yauzl.ZipFile, entry: yauzl.Entry): AsyncGenerator<s
   if (entry.isEncrypted()) throw encrypted();
   checkInflation(entry.compressedSize, entry.uncompressedSize);
   const decoder = new TextDecoder('utf-8', { fatal: true });
+  const stored = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+  const inflate = () => pipeline(stored, createInflateRaw({ chunkSize: INFLATE_BYTES }), () => {});
   let checksum = 0;
-  for await (const chunk of await zip.openReadStreamPromise(entry)) {
+  let size = 0;
+  for await (const chunk of entry.compressionMethod === 0 ? stored : inflate()) {
+    size += chunk.length;
+    if (size > entry.uncompressedSize) throw new Error(`${entry.fileName} is longer than it says`);
     checksum = crc32(chunk, checksum);
     yield decoder.decode(chunk, { stream: true });
   }

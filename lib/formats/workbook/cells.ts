@@ -45,7 +45,9 @@ export function numberReader(format: string, from1904: boolean): NumberReader {
   const codes = format.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|AM\/PM/gi, '').split(';')[0];
   const hasTime = /[hs]/i.test(codes);
   const hasDay = /[dy]/i.test(codes) || (!hasTime && /m/i.test(codes));
-  if (!hasDay && !hasTime) return (number) => number;
+  // Libraries let a unit stand without quotes, as in 0.00 USD.
+  const hasDigits = /[#?0]/.test(codes.replace(/s\]?[.,]0+/i, ''));
+  if (hasDigits || (!hasDay && !hasTime)) return (number) => number;
   return (serial) => {
     if (serial < 0 || serial >= YEAR_10000) return serial;
     if (!hasDay && (serial < 1 || codes.includes('['))) return clockText(serial, codes);

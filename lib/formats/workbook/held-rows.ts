@@ -1,44 +1,45 @@
-import { pack, unpack } from '../../batch/pack.js';
 import { Page } from '../../batch/page.js';
+import { appendValue, readValues } from '../../batch/value-list.js';
 import type { Scope } from '../../scope.js';
 import { SpillQueue } from '../../spill/queue.js';
 import type { SheetRow } from './table.js';
 
-const MEMORY_BYTES = 128 * 2 ** 20;
-/** About what a cell takes in memory, apart from its text. */
-const CELL_BYTES = 128;
+const MEMORY_BYTES = 2 * 2 ** 20;
+const PIECE_BYTES = 32 * 1024;
 
-/** Holds the rows of a sheet until all have been seen: as they are while that is cheap, and else on disk. */
+/** Holds the rows of a sheet until all have been seen, on disk if they are many. */
 export class HeldRows {
-  readonly #disk: SpillQueue;
+  readonly #queue: SpillQueue;
   readonly #page = Page.allocate();
-  readonly #batches: SheetRow[][] = [];
-  #size = 0;
 
   constructor(tempDir: string | undefined, scope: Scope) {
-    this.#disk = new SpillQueue(0, tempDir);
-    scope.defer(() => this.#disk.close());
+    this.#queue = new SpillQueue(MEMORY_BYTES, tempDir);
+    scope.defer(() => this.#queue.close());
   }
 
-  add(batch: SheetRow[]): void {
-    for (const { values } of batch) {
-      for (const value of values) this.#size += CELL_BYTES + (typeof value === 'string' ? value.length * 2 : 0);
-    }
-    this.#batches.push(batch);
-    if (this.#size > MEMORY_BYTES) for (const each of this.#batches.splice(0)) this.#spill(each);
+  add({ line, values }: SheetRow): void {
+    const page = this.#page;
+    appendValue(page, line);
+    appendValue(page, values.length);
+    for (let at = 0; at < values.length; at++) appendValue(page, values[at] ?? null);
+    if (page.length < PIECE_BYTES) return;
+    this.#queue.push(page);
+    page.length = 0;
   }
 
-  /** Lets go of each batch as it is taken. */
-  *take(): Generator<SheetRow[]> {
-    while (!this.#disk.isEmpty) yield unpack(this.#disk.shift().used().toString()).rows as SheetRow[];
-    this.#batches.reverse();
-    for (let batch = this.#batches.pop(); batch; batch = this.#batches.pop()) yield batch;
+  /** The rows in batches, with null for an empty cell. They can be taken once. */
+  *take(): Generator<SheetRow[], undefined> {
+    while (!this.#queue.isEmpty) yield rowsIn(this.#queue.shift());
+    if (this.#page.length > 0) yield rowsIn(this.#page);
   }
+}
 
-  #spill(batch: SheetRow[]): void {
-    const rows = batch.map(({ line, values }) => ({ line, values: Array.from(values, (value) => value ?? null) }));
-    this.#page.length = 0;
-    this.#page.appendString(pack({ rows }));
-    this.#disk.push(this.#page);
+function rowsIn(page: Page): SheetRow[] {
+  const all = readValues(page.used().toString());
+  const rows: SheetRow[] = [];
+  for (let at = 0, end = 0; at < all.length; at = end) {
+    end = at + 2 + (all[at + 1] as number);
+    rows.push({ line: all[at] as number, values: all.slice(at + 2, end) });
   }
+  return rows;
 }

@@ -2,7 +2,6 @@ import { Page } from '../../batch/page.js';
 import { RowdiffError } from '../../errors.js';
 import { SpillQueue } from '../../spill/queue.js';
 import { toText } from '../../values/json.js';
-import { kindOf } from '../../values/kind.js';
 import { isInstant, Timestamp } from '../../values/timestamp.js';
 import { isBlank, MAX_SHEET_COLUMNS, serialOf } from './cells.js';
 import { type CellFormat, type Highlight, styleIndex } from './styles.js';
@@ -15,6 +14,8 @@ const HELD_IN_MEMORY = 4 * 2 ** 20;
 const PIECE_BYTES = 256 * 1024;
 const WIDEST = 60;
 const WIDTHS: Partial<Record<CellFormat, number>> = { day: 10, instant: 19 };
+/** It needs no escapes, and has no space at either end. */
+const PLAIN_TEXT = /^(?! )[ !#-%'-;=?-^`-~]*(?<! )$/;
 
 /** One sheet of a workbook that is being written. Its rows wait on disk, so its header can grow until the end. */
 export class SheetWriter {
@@ -54,14 +55,8 @@ export class SheetWriter {
   /** The content of the worksheet element, in pieces that the caller may keep. It can be taken once. */
   *xml(): Generator<Buffer | string> {
     const names = [...this.#positions.keys()];
-    const header =
-      this.#hasHeader && names.length > 0
-        ? this.#rowXml(
-            1,
-            names,
-            names.map(() => 'heading'),
-          )
-        : '';
+    const headings = names.map((): Highlight => 'heading');
+    const header = this.#hasHeader && names.length > 0 ? this.#rowXml(1, names, headings) : '';
     const pane = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
     const widths = names.map(
       (_, at) =>
@@ -83,45 +78,51 @@ export class SheetWriter {
   #rowXml(line: number, values: readonly unknown[], highlights: readonly (Highlight | undefined)[]): string {
     // A reader would skip a row that looks empty, unless one of its cells is marked.
     const looksEmpty = values.every(isBlank);
-    let xml = `<row r="${line}">`;
+    const number = String(line);
+    let xml = `<row r="${number}">`;
     for (let at = 0; at < Math.max(values.length, highlights.length, 1); at++) {
       const value = values[at] ?? null;
       const isMarked = looksEmpty && at === 0;
       if (value === null && !highlights[at] && !isMarked) continue;
-      const { format, type, content, width } = cellOf(value);
-      const style = styleIndex(isMarked ? 'exact' : format, highlights[at]);
-      xml += `<c r="${columnLetters(at)}${line}" s="${style}"${type ? ` t="${type}"` : ''}>${content}</c>`;
-      this.#widths[at] = Math.max(this.#widths[at] ?? 8, WIDTHS[format] ?? width);
+      const { format, rest, width } = cellOf(value);
+      xml += `<c r="${columnLetters(at)}${number}" s="${styleIndex(isMarked ? 'exact' : format, highlights[at])}"${rest}`;
+      this.#widths[at] = Math.max(this.#widths[at] ?? 8, width);
     }
     return `${xml}</row>`;
   }
 }
 
+interface Cell {
+  format: CellFormat;
+  /** The element, from its last attributes on. */
+  rest: string;
+  width: number;
+}
+
 /** Text is always a string, never a formula. A value that no cell can hold is spelled out, and marked as exact. */
-function cellOf(value: unknown): { format: CellFormat; type?: string; content: string; width: number } {
-  const cell = (format: CellFormat, text: string, type?: string) => ({
-    format,
-    type,
-    content: `<v>${text}</v>`,
-    width: text.length,
-  });
-  if (value === null) return { format: 'general', content: '', width: 0 };
-  if (typeof value === 'boolean') return cell('general', value ? '1' : '0', 'b');
+function cellOf(value: unknown): Cell {
+  if (typeof value === 'string') return textCell(value === '' ? 'exact' : 'text', value);
+  if (value === null) return { format: 'general', rest: '/>', width: 0 };
+  if (typeof value === 'boolean') return { format: 'general', rest: ` t="b"><v>${Number(value)}</v></c>`, width: 5 };
   if ((typeof value === 'number' || typeof value === 'bigint') && Math.abs(Number(value)) < LONG_NUMBER) {
     // The general format would show an id of 12 digits with an exponent.
-    return cell(Number.isInteger(Number(value)) ? 'integer' : 'general', String(value));
+    return numberCell(Number.isInteger(Number(value)) ? 'integer' : 'general', String(value));
   }
   const serial = isInstant(value) ? serialOf(value) : undefined;
-  if (serial !== undefined) return cell(value instanceof Timestamp && value.isDay ? 'day' : 'instant', String(serial));
-  const text = toText(value);
+  if (serial === undefined) return textCell(value instanceof Uint8Array ? 'text' : 'exact', toText(value));
+  return numberCell(value instanceof Timestamp && value.isDay ? 'day' : 'instant', String(serial));
+}
+
+function numberCell(format: CellFormat, digits: string): Cell {
+  return { format, rest: `><v>${digits}</v></c>`, width: WIDTHS[format] ?? digits.length };
+}
+
+function textCell(format: CellFormat, text: string): Cell {
   if (text.length > MAX_CELL_LENGTH) throw overLimit(`${MAX_CELL_LENGTH} characters in a cell`);
-  const format = text !== '' && ['text', 'binary'].includes(kindOf(value)) ? 'text' : 'exact';
-  return {
-    format,
-    type: 'inlineStr',
-    content: `<is><t xml:space="preserve">${escapeXml(text)}</t></is>`,
-    width: text.length,
-  };
+  const rest = PLAIN_TEXT.test(text)
+    ? ` t="inlineStr"><is><t>${text}</t></is></c>`
+    : ` t="inlineStr"><is><t xml:space="preserve">${escapeXml(text)}</t></is></c>`;
+  return { format, rest, width: text.length };
 }
 
 /** What XML cannot hold takes the workbook's own escape, and so does text that looks like one. */

@@ -14,7 +14,7 @@ import {
   numberedColumns,
   type TopRow,
 } from '../header.js';
-import type { ObjectBatch, ObjectInput, OpenContext } from '../input.js';
+import type { ObjectInput, OpenContext } from '../input.js';
 import { HeldRows } from './held-rows.js';
 
 export interface SheetRow {
@@ -52,16 +52,15 @@ export async function readTable(
   const names = options.header === false ? numberedColumns(cells.length) : columnNames(cells, keyNames, table.line);
   const positions = [...cells.keys()].filter((at) => options.header === false || used[at] || cells[at].trim());
   const columns = positions.map((at) => names[at]);
-  const batches = objectBatches(held.take(), columns, positions);
   return {
-    layout: { kind: 'objects' },
+    layout: { kind: 'objects', columns },
     typed: true,
     stored: true,
     unit: 'row',
     columns,
     // A spreadsheet makes a number of the id 7, and leaves "A7" as text.
     types: new Map(mixed.map((at): [string, ValueType] => [names[at], 'text'])),
-    read: async () => batches.next().value,
+    read: batchReader(held, columns, positions),
   };
 }
 
@@ -108,10 +107,6 @@ async function topRows(sheet: Sheet): Promise<TopRow[]> {
   }));
 }
 
-async function* dataRows({ sheet, line }: Table): AsyncGenerator<SheetRow[]> {
-  for await (const batch of sheet.rows()) yield batch.filter((row) => row.line > line);
-}
-
 /** Finds which columns hold data, and which of the key's hold several kinds of value. */
 async function survey(table: Table, keyNames: readonly string[], held: HeldRows) {
   const keyPositions = keyNames.map((key) =>
@@ -119,26 +114,27 @@ async function survey(table: Table, keyNames: readonly string[], held: HeldRows)
   );
   const keys = keyPositions.map((at) => ({ at, kinds: new Set<Kind>() }));
   const used: boolean[] = [];
-  for await (const batch of dataRows(table)) {
-    for (const { values } of batch) {
+  for await (const batch of table.sheet.rows()) {
+    for (const row of batch) {
+      const { line, values } = row;
+      if (line <= table.line) continue;
       for (let at = 0; at < values.length; at++) if (values[at] !== undefined) used[at] = true;
       for (const { at, kinds } of keys) if (values[at] !== undefined) kinds.add(kindOf(values[at]));
+      held.add(row);
     }
-    held.add(batch);
   }
   return { used, mixed: keys.filter(({ kinds }) => kinds.size > 1).map(({ at }) => at) };
 }
 
-function* objectBatches(
-  batches: Iterable<SheetRow[]>,
-  columns: readonly string[],
-  positions: readonly number[],
-): Generator<ObjectBatch, undefined> {
+/** Made apart from `readTable`, so that it does not keep the workbook's strings alive. */
+function batchReader(held: HeldRows, columns: readonly string[], positions: readonly number[]): ObjectInput['read'] {
   const build = compileBuilder(columns);
-  for (const batch of batches) {
-    const rows = batch.map(({ values }) => build(positions.map((at) => values[at] ?? null)));
-    if (rows.length > 0) yield { rows, lines: batch.map(({ line }) => line) };
-  }
+  const batches = held.take();
+  return async () => {
+    const batch = batches.next().value;
+    const rows = batch?.map(({ values }) => build(positions.map((at) => values[at] ?? null)));
+    return batch && rows && { rows, lines: batch.map(({ line }) => line) };
+  };
 }
 
 export function encrypted(): RowdiffError {

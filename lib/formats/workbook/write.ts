@@ -6,6 +6,8 @@ const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`;
 const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const MEDIA = 'application/vnd.openxmlformats-';
+/** On a sheet's XML, zlib's default level takes several times as long, and saves little. */
+const ENTRY_OPTIONS = { mtime: new Date(1980, 0), forceDosTimestamp: true, compressionLevel: 3 };
 
 type Pieces = Iterable<Buffer | string>;
 
@@ -17,7 +19,7 @@ export async function* workbookBytes(sheets: readonly SheetWriter[]): AsyncGener
   const fail = (error: Error) => output.destroy(error);
   zip.on('error', fail);
   for (const [path, pieces] of Object.entries(partsOf(sheets))) {
-    zip.addReadStreamLazy(path, { mtime: new Date(1980, 0), forceDosTimestamp: true }, (give) =>
+    zip.addReadStreamLazy(path, ENTRY_OPTIONS, (give) =>
       give(null, Readable.from(pieces, { objectMode: false }).on('error', fail)),
     );
   }

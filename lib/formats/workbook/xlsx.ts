@@ -12,6 +12,7 @@ import { readXml, TextGatherer, unescapeXml } from './xml.js';
 // About what each takes in memory, however short it is.
 const STRING_BYTES = 64;
 const STYLE_BYTES = 512;
+const USUAL_STRING = /\s*<si><t(?: xml:space="preserve")?>([^<]*)<\/t><\/si>/y;
 
 type Parts = Map<string, Part>;
 
@@ -23,11 +24,12 @@ interface Relation {
 }
 
 export const read: Format['read'] = async (bytes, options, { scope, keyNames }) => {
-  const fail = (cause: unknown) => Promise.reject(damagedFile('workbook', cause));
   const file = await seekable(bytes, options.tempDir, scope);
-  const sheets = await openArchive(file).then(readSheets).catch(fail);
-  const input = await readTable(sheets, options, { keyNames, scope }).catch(fail);
-  return { ...input, read: () => input.read().catch(fail) };
+  try {
+    return await readTable(await readSheets(await openArchive(file)), options, { keyNames, scope });
+  } catch (cause) {
+    throw damagedFile('workbook', cause);
+  }
 };
 
 async function readSheets(parts: Parts): Promise<Sheet[]> {
@@ -80,17 +82,25 @@ async function readStrings(part: Part | undefined): Promise<string[]> {
   const strings: string[] = [];
   let size = 0;
   const gatherer = new TextGatherer();
+  function add(raw: string): void {
+    const text = unescapeXml(raw);
+    strings.push(text);
+    size += text.length + STRING_BYTES;
+    checkPartSize('the text of this workbook', size);
+  }
+  function pass(text: string, start: number): number {
+    for (let at = start; ; at = USUAL_STRING.lastIndex) {
+      USUAL_STRING.lastIndex = at;
+      const found = USUAL_STRING.exec(text);
+      if (!found) return at;
+      add(found[1]);
+    }
+  }
   await readXml(part, {
     open: (tag) => gatherer.open(tag),
-    close(tag) {
-      gatherer.close(tag);
-      if (tag !== 'si') return;
-      const text = unescapeXml(gatherer.take());
-      strings.push(text);
-      size += text.length + STRING_BYTES;
-      checkPartSize('the text of this workbook', size);
-    },
+    close: (tag) => (tag === 'si' ? add(gatherer.take()) : gatherer.close(tag)),
     text: (text) => gatherer.text(text),
+    shortcut: { tag: 'si', pass },
   });
   return strings;
 }

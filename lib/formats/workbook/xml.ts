@@ -7,6 +7,14 @@ export interface XmlHandler {
   open(tag: string, attributes: () => Record<string, string>): void;
   close?(tag: string): void;
   text?(text: string): void;
+  shortcut?: Shortcut;
+}
+
+/** A faster way through a long series of elements, for those that are spelled in the usual way. */
+export interface Shortcut {
+  tag: string;
+  /** Handles whole elements from `start`, in place of the handler, and returns the end of the last. */
+  pass(text: string, start: number): number;
 }
 
 const ENTITIES: Record<string, string> = { amp: '&', apos: "'", gt: '>', lt: '<', quot: '"' };
@@ -15,20 +23,40 @@ const MAX_TOKEN = 4 * 2 ** 20;
 
 /** Parses a part, and pauses after each piece of it. */
 export async function* parseXml(part: Part, handler: XmlHandler): AsyncGenerator<void> {
+  const { shortcut } = handler;
+  const closing = `</${shortcut?.tag}>`;
   const local = (name: string) => name.slice(name.indexOf(':') + 1);
   let sinceTag = 0;
+  let hasClosed = false;
   const parser = new Parser()
     .on('openTag', (name, attributes) => {
       sinceTag = 0;
       handler.open(local(name), attributes);
     })
-    .on('closeTag', (name) => handler.close?.(local(name)))
+    .on('closeTag', (name) => {
+      hasClosed = true;
+      handler.close?.(local(name));
+    })
+    .on('warn', (warning) => {
+      // The parser would go on without the attribute, and a cell would lose its type.
+      if (warning.message.includes('attribute')) throw warning;
+    })
     .on('text', (text) => handler.text?.(text))
     .on('cdata', (text) => handler.text?.(text.replaceAll('&', '&amp;')));
   for await (const text of part.text()) {
     sinceTag += text.length;
     if (sinceTag > MAX_TOKEN) throw longToken();
-    parser.write(text);
+    let at = 0;
+    for (let found = shortcut ? text.indexOf(closing) : -1; shortcut && found >= 0; found = text.indexOf(closing, at)) {
+      parser.write(text.slice(at, found));
+      hasClosed = false;
+      parser.write(closing);
+      at = found + closing.length;
+      // What looks like a closing tag may be in a comment.
+      if (!hasClosed) break;
+      at = shortcut.pass(text, at);
+    }
+    parser.write(text.slice(at));
     yield;
   }
   parser.end();
