@@ -1,6 +1,6 @@
 import { Row } from '../batch/row.js';
 import type { Fields } from '../values/fields.js';
-import { createScanner, Decoder } from './decoder.js';
+import { createScanner } from './decoder.js';
 import { type Input, isText, type ObjectBatch, type ObjectInput, type TextInput } from './input.js';
 
 export const SAMPLE_ROWS = 10_000;
@@ -31,9 +31,8 @@ async function* peekObjects(input: ObjectInput): AsyncGenerator<Fields> {
 }
 
 /** Bad input ends the sample; it is reported when the rows are read. */
-async function* peekText({ blocks, layout, columns }: TextInput): AsyncGenerator<Fields> {
+async function* peekText({ blocks, layout }: TextInput): AsyncGenerator<Fields> {
   const scanner = createScanner(layout, { fields: [] });
-  const decoder = new Decoder(layout, columns);
   const { boundaries, source } = blocks;
   const row = new Row();
   for (let start = 0; ; await blocks.extend()) {
@@ -43,7 +42,7 @@ async function* peekText({ blocks, layout, columns }: TextInput): AsyncGenerator
     scanner.open({ ...page.span(end), oversize: false }, start);
     while (scanner.next(row)) {
       if (row.start > SAMPLE_BYTES) return;
-      yield decoder.decode(row);
+      yield scanner.object(row);
     }
     if (scanner.fault || source.ended) return;
     start = end;

@@ -29,6 +29,7 @@ test.each([
 
 test.each([
   ['a wrapper without a path', WRAPPED, undefined, '"items", "data.n", "data.items", "more"'],
+  ['an empty file', '', undefined, 'it is empty'],
   ['a path that is not there', WRAPPED, 'data.rows', 'no array at "data.rows"'],
   ['a path into a bare array', ARRAY, 'data', 'leave out "path"'],
   ['a file that is cut short after its rows', WRAPPED.slice(0, -1), 'data.items', 'not valid JSON'],

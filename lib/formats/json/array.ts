@@ -56,7 +56,8 @@ async function loadTokenizer(): Promise<Tokenizer> {
       const tokens = parse((text ?? none) as string) as { values: Token[] } | typeof none;
       return typeof tokens === 'symbol' ? [] : tokens.values;
     } catch (error) {
-      throw badJson(`this is not valid JSON (${causeOf(error)})`, 'Mend it, or export it again.');
+      const cause = text === undefined ? 'it is empty or ends too soon' : causeOf(error).replace(/^Parser.*?: /, '');
+      throw badJson(`this is not valid JSON (${cause})`, 'Mend it, or export it again.');
     }
   };
 }

@@ -2,7 +2,6 @@ import { pipeline, Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl from 'yauzl';
-
 import { checkInflation } from '../../limits.js';
 import type { Seekable } from '../seekable.js';
 import { encrypted } from './table.js';
@@ -11,11 +10,8 @@ const READ_BYTES = 64 * 1024;
 /** yauzl would inflate 16 KB at a time, and handing those between threads costs more than inflating them. */
 const INFLATE_BYTES = 96 * 1024;
 
-/** One file in a zip archive. */
-export interface Part {
-  /** Its text, in pieces. Damage is thrown by the end at the latest. */
-  text(): AsyncIterable<string>;
-}
+/** Reads the text of one file in a zip archive, in pieces. Damage is thrown by the end at the latest. */
+export type Part = () => AsyncIterable<string>;
 
 /** The parts of an archive, by their paths in lower case. */
 export async function openArchive(file: Seekable): Promise<Map<string, Part>> {
@@ -26,7 +22,7 @@ export async function openArchive(file: Seekable): Promise<Map<string, Part>> {
   const zip = await yauzl.fromRandomAccessReaderPromise(reader, file.size, { autoClose: false });
   const parts = new Map<string, Part>();
   for await (const entry of zip.eachEntry()) {
-    parts.set(entry.fileName.toLowerCase(), { text: () => textOf(zip, entry) });
+    parts.set(entry.fileName.toLowerCase(), () => textOf(zip, entry));
   }
   return parts;
 }

@@ -1,20 +1,10 @@
 import { parseNumber } from '../../values/number.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Part } from './archive.js';
-import { exactValue, isBlank, MAX_SHEET_COLUMNS, type NumberReader } from './cells.js';
+import { exactValue, isBlank, MAX_SHEET_COLUMNS } from './cells.js';
+import type { CellStyle, Shared } from './shared.js';
 import type { SheetRow } from './table.js';
 import { parseXml, TextGatherer, unescapeXml, type XmlHandler } from './xml.js';
-
-export interface CellStyle {
-  readNumber: NumberReader;
-  isExact: boolean;
-}
-
-/** What the sheets of a workbook refer to by index. */
-export interface Shared {
-  strings: string[];
-  styles: CellStyle[];
-}
 
 // Rows and cells as Excel and most libraries spell them. Any other spelling goes to the parser.
 const USUAL_ROW = /\s*<row r="(\d+)"(?: [\w:]+="[^"<]*")*>/y;

@@ -62,6 +62,8 @@ function sheetsOf({ SheetNames, Sheets, Workbook }: WorkBook): Sheet[] {
     isHidden: Boolean(Workbook?.Sheets?.[index]?.Hidden),
     async *rows() {
       if (!Sheets[name]) throw damagedFile('workbook', new Error(`the sheet ${name} is missing`));
+      // SheetJS gives a chart the points that it shows as cells.
+      if (Sheets[name]['!type'] === 'chart') return;
       const grid: CellObject[][] = Sheets[name]['!data'] ?? [];
       for (let start = 0; start < grid.length; start += BATCH_ROWS) {
         const rows = grid.slice(start, start + BATCH_ROWS);

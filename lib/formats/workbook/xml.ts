@@ -43,7 +43,7 @@ export async function* parseXml(part: Part, handler: XmlHandler): AsyncGenerator
     })
     .on('text', (text) => handler.text?.(text))
     .on('cdata', (text) => handler.text?.(text.replaceAll('&', '&amp;')));
-  for await (const text of part.text()) {
+  for await (const text of part()) {
     sinceTag += text.length;
     if (sinceTag > MAX_TOKEN) throw longToken();
     let at = 0;
