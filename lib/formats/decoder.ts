@@ -34,9 +34,8 @@ export class Decoder {
       const objects = new ObjectBuilder(layout.columns, cells);
       this.cells = cells;
       this.#parse = (row) => {
-        cells.split(row);
         objects.open(row.page, row.start, row.end);
-        return objects.build();
+        return objects.build(row);
       };
     } else if (layout.kind === 'ndjson') {
       this.members = new Members();
@@ -60,7 +59,8 @@ export class Decoder {
   }
 }
 
-export function createScanner(layout: TextInput['layout'], key: KeyPlan): Scanner {
-  if (layout.kind === 'delimited') return new DelimitedScanner(layout, key);
-  return layout.ofItems ? new ItemScanner(key) : new NdjsonScanner(key);
+/** With a decoder, `rowAt` leaves each row split in that decoder's cells or members. */
+export function createScanner(layout: TextInput['layout'], key: KeyPlan, decoder?: Decoder): Scanner {
+  if (layout.kind === 'delimited') return new DelimitedScanner(layout, key, decoder?.cells);
+  return new (layout.ofItems ? ItemScanner : NdjsonScanner)(key, decoder?.members);
 }

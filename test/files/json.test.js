@@ -98,3 +98,15 @@ test.each([
     await expect(rowsOf(content, { format: 'json', chunk })).rejects.toMatchObject({ code, line });
   }
 });
+
+test.each([
+  [',', 1],
+  [',\n', 301],
+  [',\n\n', 601],
+])('keeps count of lines through equal stretches of sorted arrays that are joined by %j', async (joint, line) => {
+  const ids = Array.from({ length: 300 }, (_, id) => id);
+  const side = (last) =>
+    readRows(chunked(`[${[...ids, last].map((id) => `{"id":${id}}`).join(joint)}]`), { format: 'json' });
+  const changes = diff({ key: 'id', sorted: true, before: side(300), after: side(5) });
+  await expect(changes.toArray()).rejects.toMatchObject({ code: 'NOT_SORTED', side: 'after', line });
+});

@@ -1,7 +1,6 @@
 // The items of a JSON array as NDJSON that keeps their lines: blank lines make up for an item that took several,
 // and a tab leads one that starts on the same line as the item before it.
 import { Page } from '../../batch/page.js';
-import type { Row } from '../../batch/row.js';
 import { LF } from '../blocks.js';
 import { NdjsonScanner } from './scanner.js';
 import { QUOTE } from './syntax.js';
@@ -62,8 +61,11 @@ export class ItemWriter {
 }
 
 export class ItemScanner extends NdjsonScanner {
-  protected override scan(row: Row): boolean {
-    if (this.page.bytes[this.position] === TAB) row.line = --this.line;
-    return super.scan(row);
+  protected override findRows(goal: number): void {
+    const { table } = this;
+    while (table.count < goal && this.position < this.validEnd) {
+      if (table.page.bytes[this.position] === TAB) this.line--;
+      super.findRows(table.count + 1);
+    }
   }
 }
