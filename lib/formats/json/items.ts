@@ -62,10 +62,19 @@ export class ItemWriter {
 
 export class ItemScanner extends NdjsonScanner {
   protected override findRows(goal: number): void {
-    const { table } = this;
-    while (table.count < goal && this.position < this.validEnd) {
-      if (table.page.bytes[this.position] === TAB) this.line--;
-      super.findRows(table.count + 1);
+    const { table, position } = this;
+    const first = table.count;
+    try {
+      super.findRows(goal);
+    } finally {
+      let shared = 0;
+      for (let row = first; row < table.count; row++) {
+        // A tab before `position` has been counted by whoever moved it there.
+        const lead = table.offsets[row * 4 + 2] - 1;
+        if (lead >= position && table.page.bytes[lead] === TAB) shared++;
+        table.lines[row] -= shared;
+      }
+      this.line -= shared;
     }
   }
 }
