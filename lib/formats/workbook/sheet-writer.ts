@@ -109,7 +109,7 @@ function cellOf(value: unknown): Cell {
     return numberCell(Number.isInteger(Number(value)) ? 'integer' : 'general', String(value));
   }
   const serial = isInstant(value) ? serialOf(value) : undefined;
-  if (serial === undefined) return textCell(value instanceof Uint8Array ? 'text' : 'exact', toText(value));
+  if (serial === undefined) return textCell('exact', toText(value));
   return numberCell(value instanceof Timestamp && value.isDay ? 'day' : 'instant', String(serial));
 }
 
