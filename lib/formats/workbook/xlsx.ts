@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
 import { badFile, damagedFile } from '../../errors.js';
-import { checkPartSize } from '../../limits.js';
 import type { Format } from '../format.js';
 import { seekable } from '../seekable.js';
 import { openArchive, type Part } from './archive.js';
-import { builtInFormat, EXACT_FORMAT, numberReader } from './cells.js';
-import { type CellStyle, sheetRows } from './sheet.js';
+import { readStrings, readStyles } from './shared.js';
+import { sheetRows } from './sheet.js';
 import { readTable, type Sheet } from './table.js';
-import { readXml, TextGatherer, unescapeXml } from './xml.js';
-
-// About what each takes in memory, however short it is.
-const STRING_BYTES = 64;
-const STYLE_BYTES = 512;
+import { readXml, unescapeXml } from './xml.js';
 
 type Parts = Map<string, Part>;
 
@@ -23,11 +18,12 @@ interface Relation {
 }
 
 export const read: Format['read'] = async (bytes, options, { scope, keyNames }) => {
-  const fail = (cause: unknown) => Promise.reject(damagedFile('workbook', cause));
   const file = await seekable(bytes, options.tempDir, scope);
-  const sheets = await openArchive(file).then(readSheets).catch(fail);
-  const input = await readTable(sheets, options, { keyNames, scope }).catch(fail);
-  return { ...input, read: () => input.read().catch(fail) };
+  try {
+    return await readTable(await readSheets(await openArchive(file)), options, { keyNames, scope });
+  } catch (cause) {
+    throw damagedFile('workbook', cause);
+  }
 };
 
 async function readSheets(parts: Parts): Promise<Sheet[]> {
@@ -74,42 +70,4 @@ async function relationsOf(parts: Parts, path: string): Promise<Relation[]> {
     },
   });
   return relations;
-}
-
-async function readStrings(part: Part | undefined): Promise<string[]> {
-  const strings: string[] = [];
-  let size = 0;
-  const gatherer = new TextGatherer();
-  await readXml(part, {
-    open: (tag) => gatherer.open(tag),
-    close(tag) {
-      gatherer.close(tag);
-      if (tag !== 'si') return;
-      const text = unescapeXml(gatherer.take());
-      strings.push(text);
-      size += text.length + STRING_BYTES;
-      checkPartSize('the text of this workbook', size);
-    },
-    text: (text) => gatherer.text(text),
-  });
-  return strings;
-}
-
-async function readStyles(part: Part | undefined, from1904: boolean): Promise<CellStyle[]> {
-  const formats = new Map<string, string>();
-  const styles: CellStyle[] = [];
-  let section = '';
-  await readXml(part, {
-    open(tag, attributes) {
-      if (['numFmts', 'cellXfs', 'cellStyleXfs', 'dxfs'].includes(tag)) section = tag;
-      if (tag === 'numFmt' && section === 'numFmts')
-        formats.set(attributes().numFmtId, unescapeXml(attributes().formatCode));
-      if (tag !== 'xf' || section !== 'cellXfs') return;
-      const id = attributes().numFmtId;
-      const format = formats.get(id) ?? builtInFormat(Number(id));
-      styles.push({ readNumber: numberReader(format, from1904), isExact: format === EXACT_FORMAT });
-      checkPartSize('the styles of this workbook', styles.length * STYLE_BYTES);
-    },
-  });
-  return styles;
 }
