@@ -45,7 +45,7 @@ export class Engine {
     const room = settings.memory / 3;
     // Memory that cannot hold all of it is better left to the system's file cache, but for a little:
     // often all that a sieve keeps.
-    const store = new Store((knownSize({ inputs }) ?? 0) > room ? room / 5 : room, settings.tempDir);
+    const store = new Store((knownSize({ inputs }) ?? Infinity) > room ? room / 5 : room, settings.tempDir);
     scope.defer(() => store.discard());
     const pool = new Pool(plan, settings);
     scope.defer(() => pool.close());

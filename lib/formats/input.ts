@@ -5,7 +5,13 @@ import type { BlockReader } from './blocks.js';
 import type { DelimitedLayout } from './delimited/cells.js';
 
 /** What the bytes of a row mean. Plain data. Under `objects`, a row has bytes only once it is packed. */
-export type Layout = DelimitedLayout | { kind: 'ndjson' } | { kind: 'objects' };
+export type Layout = DelimitedLayout | { kind: 'ndjson'; ofItems?: true } | ObjectLayout;
+
+interface ObjectLayout {
+  kind: 'objects';
+  /** Set where every row is plain data with just these names, in this order. Only its values are then packed. */
+  columns?: readonly string[];
+}
 
 interface Described {
   /** False when every value is text or null, whatever it stands for. */
@@ -33,7 +39,7 @@ export interface ObjectBatch {
 }
 
 export interface ObjectInput extends Described {
-  layout: { kind: 'objects' };
+  layout: ObjectLayout;
   /** Undefined at the end. A batch holds at least one row, and few enough to handle in a few milliseconds. */
   read(): Promise<ObjectBatch | undefined>;
   /** What places in errors are called. */

@@ -5,14 +5,14 @@ import type { Format } from '../format.js';
 import type { Input } from '../input.js';
 import { mendLineEnds } from '../line-ends.js';
 import { peekUntil } from '../signature.js';
-import { readJsonArray } from './array.js';
+import { readArray } from './array.js';
 import { JsonEncoder } from './encoder.js';
 
 export const ndjsonFormat: Format = {
   extensions: ['.ndjson', '.jsonl'],
   isText: true,
   read: async (bytes, _options, { scope }) =>
-    /^\[\s*[{\]]/.test(await peekUntil(bytes, /^[^[]|^\[\s*\S/)) ? readArray(bytes) : readLines(bytes, scope),
+    /^\[\s*[{\]]/.test(await peekUntil(bytes, /^[^[]|^\[\s*\S/)) ? readArray(bytes, scope) : readLines(bytes, scope),
   encoder: () => new JsonEncoder(false),
 };
 
@@ -20,7 +20,7 @@ export const jsonFormat: Format = {
   extensions: ['.json'],
   isText: true,
   read: async (bytes, { path }, { scope }) =>
-    !path && (await holdsLines(bytes)) ? readLines(bytes, scope) : readArray(bytes, path),
+    !path && (await holdsLines(bytes)) ? readLines(bytes, scope) : readArray(bytes, scope, path),
   encoder: () => new JsonEncoder(true),
 };
 
@@ -28,12 +28,6 @@ async function readLines(bytes: FreshBytes, scope: Scope): Promise<Input> {
   const blocks = new BlockReader(await mendLineEnds(bytes, /^[^\r\n]*\}\r\{/, '\r', scope));
   await blocks.skipByteOrderMark();
   return { layout: { kind: 'ndjson' }, blocks, firstLine: 1, typed: true, stored: true };
-}
-
-function readArray(bytes: FreshBytes, path?: string): Input {
-  const batches = readJsonArray(bytes, path);
-  const read = async () => (await batches.next()).value;
-  return { layout: { kind: 'objects' }, typed: true, stored: true, unit: 'line', read };
 }
 
 /** Whether an object is all of the first line, and is a row: another follows, or it has no array that could hold rows. */
