@@ -4,8 +4,14 @@ import { peekUntil } from './signature.js';
 import { streamedBytes } from './streamed-bytes.js';
 
 /** If the start of the text matches `symptom`, lines that end in `odd`, which a scanner does not know, end in LF. */
-export async function mendLineEnds(bytes: FreshBytes, symptom: RegExp, odd: string, scope: Scope): Promise<ByteSource> {
-  const start = await peekUntil(bytes, /\n|\r[^\r]|\r\r\r/);
+export async function mendLineEnds(
+  bytes: FreshBytes,
+  symptom: RegExp,
+  odd: string,
+  scope: Scope,
+  enough = /\n|\r[^\r]|\r\r\r/,
+): Promise<ByteSource> {
+  const start = await peekUntil(bytes, enough);
   return symptom.test(start) ? streamedBytes(mend(bytes, odd), scope) : bytes;
 }
 

@@ -5,7 +5,10 @@ import { toText } from '../values/json.js';
 import { BlockReader } from './blocks.js';
 import { Encoder } from './encoder.js';
 import type { Format } from './format.js';
+import { mendLineEnds } from './line-ends.js';
 import { textBlocks } from './utf8.js';
+
+const ONLY_RETURNS = /^[^\r\n]*\r[^\n]*$/;
 
 class LinesEncoder extends Encoder {
   readonly tabular = true;
@@ -27,9 +30,9 @@ class LinesEncoder extends Encoder {
 export const linesFormat: Format = {
   extensions: [],
   isText: true,
-  async read(bytes) {
+  async read(bytes, _options, { scope }) {
     const { default: split } = await import('split2');
-    const texts = textBlocks(new BlockReader(bytes));
+    const texts = textBlocks(new BlockReader(await mendLineEnds(bytes, ONLY_RETURNS, '\r', scope, /\n/)));
     return {
       layout: { kind: 'objects' },
       typed: false,

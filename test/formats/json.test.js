@@ -64,6 +64,11 @@ test('empty NDJSON is no rows, but an empty JSON file is an error', async () => 
   expect(await failureOf(read('', 'json'))).toMatchObject({ code: 'BAD_JSON' });
 });
 
+test('lines end at carriage returns where there is no line feed', async () => {
+  expect(await read('a\rb\r', 'lines', [1]).toArray()).toEqual([{ line: 'a' }, { line: 'b' }]);
+  expect(await read('a\rb\n', 'lines', [1]).toArray()).toEqual([{ line: 'a\rb' }]);
+});
+
 test('lines have one column, and end only at line feeds', async () => {
   expect(await read('\ufeffa,b\r\n\nc\u2028d\ne', 'lines', [2]).toArray()).toEqual([
     { line: 'a,b' },

@@ -16,6 +16,8 @@ describe('numbers', () => {
     ['1,25050E+03', 1250.5],
     ['1,234E+03', 1234],
     ['−7,1', -7.1],
+    ['(1,250.50)', -1250.5],
+    ['1.250,50-', -1250.5],
     ['-1.234.567', -1234567],
     ['12,34,567.5', 1234567.5],
     ['0,123', 0.123],
@@ -25,9 +27,12 @@ describe('numbers', () => {
     expect(read(text, 'number')).toBe(number);
   });
 
-  test.each(['1,23,4', '1.2.3', '1,234 567', '12 34', '$5', '1,2.3', ','])('keeps %j as text', (text) => {
-    expect(read(text, 'number')).toBe(text);
-  });
+  test.each(['1,23,4', '1.2.3', '1,234 567', '12 34', '$5', '1,2.3', ',', '(-3)', '3--', '(3) 4'])(
+    'keeps %j as text',
+    (text) => {
+      expect(read(text, 'number')).toBe(text);
+    },
+  );
 
   test('the decimal mark settles only what has two readings', () => {
     const texts = ['1,234', '1.234', '80.25', '80,25'];
