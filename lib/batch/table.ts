@@ -1,6 +1,9 @@
 import { Page } from './page.js';
 import type { Row } from './row.js';
 
+/** So many rows fit the processor's nearest cache. */
+export const FETCHED_AHEAD = 64;
+
 /** Random access to the rows of one page. It holds offsets only, and is valid while the page is. */
 export class RowTable {
   count = 0;
@@ -9,12 +12,15 @@ export class RowTable {
   /** Four numbers a row: the start and end of its key, then of its bytes. */
   offsets = new Int32Array(4 * 64);
   lines = new Float64Array(64);
+  /** Keeps the compiler from removing the reads of `fetch`. */
+  fetched = 0;
 
   /** Every row must lie on the pages of the first. */
   add(row: Row): void {
-    const index = this.count++;
+    const index = this.count;
     if (index === 0) ({ keys: this.keys, page: this.page } = row);
-    if (index === this.lines.length) this.#grow();
+    this.reserve(1);
+    this.count++;
     const { offsets } = this;
     offsets[index * 4] = row.keyStart;
     offsets[index * 4 + 1] = row.keyEnd;
@@ -23,11 +29,24 @@ export class RowTable {
     this.lines[index] = row.line;
   }
 
+  /** Adds a row that has no key yet, for which there must be room. */
+  push(start: number, end: number, line: number): void {
+    const index = this.count;
+    this.count = (index + 1) | 0;
+    this.offsets[(index << 2) | 2] = start;
+    this.offsets[(index << 2) | 3] = end;
+    this.lines[index] = line;
+  }
+
+  /** Makes room for `extra` more rows. */
+  reserve(extra: number): void {
+    while (this.count + extra > this.lines.length) this.#grow();
+  }
+
   /** Points `row` at a row of the table, and returns it. */
   get(index: number, row: Row): Row {
     const { offsets } = this;
-    row.keys = this.keys;
-    row.page = this.page;
+    row.moveTo(this.keys, this.page);
     row.keyStart = offsets[index * 4];
     row.keyEnd = offsets[index * 4 + 1];
     row.start = offsets[index * 4 + 2];
@@ -35,6 +54,26 @@ export class RowTable {
     row.line = this.lines[index];
     row.value = undefined;
     return row;
+  }
+
+  /**
+   * Brings the next few rows of a list into the processor's cache. Asking for many at once makes the waits for memory
+   * overlap. Returns the end of those fetched.
+   */
+  fetch(order: Int32Array, from: number): number {
+    const { offsets, lines } = this;
+    const { bytes } = this.page;
+    const keys = this.keys.bytes;
+    const to = Math.min(from + FETCHED_AHEAD, order.length);
+    let seen = 0;
+    for (let index = from; index < to; index++) {
+      const row = order[index];
+      const start = offsets[(row << 2) | 2];
+      const end = offsets[(row << 2) | 3];
+      seen |= keys[offsets[row << 2]] | bytes[start] | bytes[(start + end) >>> 1] | bytes[end] | lines[row];
+    }
+    this.fetched = seen;
+    return to;
   }
 
   #grow(): void {

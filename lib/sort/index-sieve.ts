@@ -3,11 +3,12 @@
 // for each window of the left. Identical pairs are dropped, and a last reading takes out the other rows.
 import { type Page, sameText } from '../batch/page.js';
 import { Row } from '../batch/row.js';
-import { type RowTable, Scratch } from '../batch/table.js';
+import { FETCHED_AHEAD, type RowTable, Scratch } from '../batch/table.js';
 import type { Scanner } from '../formats/scanner.js';
 import { hashKey } from '../keys/compare.js';
 import type { PairTest } from './pair-test.js';
 import { DROPPED, HashPairing, partOf, settlePair } from './pairing.js';
+import type { Stretch } from './stretch.js';
 
 /** The rows of both files, numbered through, the left's first. Plain data, in shared memory. */
 export interface FileIndex {
@@ -29,24 +30,12 @@ export interface Hashed {
 export const HASH_PARTS = 256;
 export const INDEX_BYTES_PER_ROW = 20;
 
-/** Neighbouring rows of one file. Plain data. */
-export interface Stretch {
-  position: number;
-  length: number;
-  firstRow: number;
-  endRow: number;
-  firstLine: number;
-}
-
 /** A stretch in memory, with a scanner that is open on it. */
 export interface Loaded {
   stretch: Stretch;
   page: Page;
   scanner: Scanner;
 }
-
-/** So many rows are fetched ahead of comparing them. Their bytes fit the processor's nearest cache. */
-const FETCHED_AHEAD = 64;
 
 export class IndexSieve {
   /** Keeps the compiler from removing the reads that fetch ahead. */
@@ -123,21 +112,11 @@ export class IndexSieve {
         (test.isWorthReading() &&
           left.scanner.rowAt(leftStart, this.#left) &&
           right.scanner.rowAt(start, this.#right) &&
-          test.sameValues(this.#left, this.#right));
+          test.sameValues(this.#left, this.#right, true));
       settlePair(partners, row, isIdentical);
       if (isIdentical) dropped++;
     }
     return dropped;
-  }
-
-  /** Adds the rows that were not dropped to the table. */
-  takeKept({ partners, starts, lines }: FileIndex, { stretch, scanner }: Loaded, table: RowTable): void {
-    const row = this.#left;
-    for (let number = stretch.firstRow; number < stretch.endRow; number++) {
-      if (partners[number] === DROPPED || !scanner.rowAt(starts[number] - stretch.position, row)) continue;
-      row.line = lines[number] - stretch.firstLine;
-      table.add(row);
-    }
   }
 
   #rowsPairedWith(
@@ -154,7 +133,7 @@ export class IndexSieve {
     return rows.subarray(0, count);
   }
 
-  /** The left rows lie anywhere in a large window. Asking for many at once makes the waits for memory overlap. */
+  /** The left rows lie anywhere in a large window. See `RowTable.fetch`. */
   #fetch({ bytes, length }: Page, starts: Int32Array, from: number): void {
     let seen = 0;
     for (let pair = from, end = Math.min(from + FETCHED_AHEAD, starts.length); pair < end; pair++) {
@@ -162,5 +141,15 @@ export class IndexSieve {
       seen |= bytes[start] | bytes[Math.min(start + 56, length)] | bytes[Math.min(start + 112, length)];
     }
     this.fetched = seen;
+  }
+}
+
+/** Adds the rows that were not dropped to the table. */
+export function takeKept({ partners, starts, lines }: FileIndex, { stretch, scanner }: Loaded, table: RowTable): void {
+  const row = new Row();
+  for (let number = stretch.firstRow; number < stretch.endRow; number++) {
+    if (partners[number] === DROPPED || !scanner.rowAt(starts[number] - stretch.position, row)) continue;
+    row.line = lines[number] - stretch.firstLine;
+    table.add(row);
   }
 }
