@@ -4,7 +4,8 @@ import { badOption } from '../errors.js';
 import { Scope } from '../scope.js';
 import { CR } from './blocks.js';
 import { type FreshBytes, fileBytes } from './bytes.js';
-import { Cells, type Dialect } from './delimited/cells.js';
+import type { Dialect } from './delimited/cells.js';
+import { RowChecker } from './delimited/rows.js';
 import { decoded } from './encoding.js';
 import type { ReadOptions } from './format.js';
 import type { Input, TextInput } from './input.js';
@@ -44,7 +45,7 @@ export async function reformOf(original: Original, dialect?: Dialect): Promise<R
     const text = await decoded(bytes, encoding, scope);
     const isMarked = text !== bytes || start === '\xef\xbb\xbf';
     const top = Page.allocate();
-    top.appendString(new TextDecoder().decode(await text.peek(READ_AHEAD)));
+    top.appendString(new TextDecoder().decode(await text.peek(READ_AHEAD)).replaceAll('\r\r\n', '\r\n'));
     const { above, lineEnd } = topOf(top, original);
     const encode = encoderOf(start, encoding);
     let lead = isMarked ? `\ufeff${above}` : above;
@@ -71,11 +72,17 @@ function encoderOf(start: string, encoding: string | undefined): (text: string) 
 function topOf(top: Page, { input, options }: Original): { above: string; lineEnd: string } {
   if (input.layout.kind !== 'delimited') return { above: '', lineEnd: /\r?\n/.exec(`${top.used()}`)?.[0] ?? '\n' };
   const { layout, firstLine } = input as TextInput & { layout: Dialect };
-  const cells = new Cells(layout, 0);
+  const checker = new RowChecker(layout);
   top.appendByte(layout.newline);
   for (let start = 0, line = 1; ; ) {
-    const end = cells.scan(top, start, top.length, 0);
-    line += cells.breaks + 1;
+    let end = top.bytes.indexOf(layout.newline, start);
+    try {
+      end = checker.pass(top, start, top.length);
+      line += checker.breaks + 1;
+    } catch {
+      // A title need not be a sound row.
+      line++;
+    }
     if (line > firstLine || (line === firstLine && options.header !== false) || end + 1 >= top.length) {
       const lineEnd = layout.newline === CR ? '\r' : top.bytes[end - 1] === CR ? '\r\n' : '\n';
       return { above: top.bytes.toString('utf8', 0, start), lineEnd };
@@ -89,10 +96,10 @@ function withLineEnd(rows: Uint8Array, lineEnd: string, dialect: Dialect | undef
   const page = Page.allocate(rows.length, false);
   page.appendBytes(rows);
   if (!dialect) return page.used().toString().replaceAll('\n', lineEnd);
-  const cells = new Cells(dialect, 0);
+  const checker = new RowChecker(dialect);
   let text = '';
   for (let start = 0, end = 0; start < page.length; start = end + 1) {
-    end = cells.scan(page, start, page.length, 0);
+    end = checker.pass(page, start, page.length);
     text += page.bytes.toString('utf8', start, end) + lineEnd;
   }
   return text;

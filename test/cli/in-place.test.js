@@ -20,6 +20,8 @@ function sortInPlace(name, content, ...flags) {
 test.each([
   ['its mark', 'a.csv', utf8, '\ufeffid,v\n2,é\n1,a\n', '\ufeffid,v\n1,a\n2,é\n'],
   ['CRLF, but not in cells', 'a.csv', utf8, 'id,v\r\n2,"x\ny"\r\n1,5" a\r\n', 'id,v\r\n1,5" a\r\n2,"x\ny"\r\n'],
+  ['one CR of two', 'a.csv', utf8, 'id,"v"\r\r\n2,b\r\r\n1,a\r\r\n', 'id,v\r\n1,a\r\n2,b\r\n'],
+  ['a title that is no row', 'a.csv', utf8, '"May" list\nid,v\n2,b\n1,a\n', '"May" list\nid,v\n1,a\n2,b\n'],
   ['CR', 'a.csv', utf8, 'id;v\r2;b\r1;a\r', 'id;v\r1;a\r2;b\r'],
   ['UTF-16', 'a.txt', utf16, '\ufeffid\tv\r\n2\t😀\r\n1\ta\r\n', '\ufeffid\tv\r\n1\ta\r\n2\t😀\r\n'],
   ['big-endian UTF-16', 'a.csv', utf16be, '\ufeffid\n2\n1\n', '\ufeffid\n1\n2\n'],
