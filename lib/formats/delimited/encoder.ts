@@ -11,7 +11,6 @@ import type { Layout } from '../input.js';
 import { type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
 import { RowChecker } from './rows.js';
 
-const TAB = 0x09;
 const HELD_IN_MEMORY = 4 * 2 ** 20;
 
 /**
@@ -41,10 +40,9 @@ export class DelimitedEncoder extends Encoder {
     if (columns) this.declare(columns, true);
   }
 
-  /** Takes on the delimiter of an input, unless it is too late, or that would turn CSV into TSV. */
+  /** Takes on the delimiter of an input, unless it is too late. */
   imitate(layout: Layout): void {
-    if (layout.kind === 'delimited' && layout.delimiter !== TAB && this.columns.length === 0)
-      this.#separateBy(layout.delimiter);
+    if (layout.kind === 'delimited' && this.columns.length === 0) this.#separateBy(layout.delimiter);
   }
 
   #separateBy(delimiter: number): void {
