@@ -32,7 +32,9 @@ export class Engine {
   firstColumns: readonly (readonly string[])[];
   readonly #work: Work;
   readonly #outputs: readonly Pace[];
+  /** The cursors that may have to wait. */
   #feeds: Feed[] = [];
+  #hasReadAll = false;
 
   constructor(
     opened: readonly Opened[],
@@ -72,15 +74,16 @@ export class Engine {
   }
 
   get knowsColumns(): boolean {
-    return this.#feeds.length === 0 || this.sides.every(({ columns }) => columns);
+    return this.#hasReadAll || this.sides.every(({ columns }) => columns);
   }
 
   /** Unless the inputs are sorted, this reads them to their ends. So it does if it must, to know all `columns`. */
   async start(needsColumns = this.#work.settings.sharedColumns): Promise<void> {
     const work = this.#work;
     const { sorted, sharedColumns, duplicates } = work.settings;
-    if (sorted) this.#feeds = streamInputs(work);
-    let cursors: Cursor[] = sorted ? this.#feeds : await sortInputs(work);
+    let cursors: Cursor[] = sorted ? streamInputs(work) : await sortInputs(work);
+    this.#feeds = cursors.filter((cursor): cursor is Feed => 'refill' in cursor);
+    this.#hasReadAll = !sorted;
     if (needsColumns && !this.knowsColumns) cursors = await this.#holdFeeds();
     if (this.knowsColumns) {
       this.#checkColumns();
@@ -146,6 +149,7 @@ export class Engine {
       held.push(new RunCursor(writer.finish(), store));
     }
     this.#feeds = [];
+    this.#hasReadAll = true;
     return held;
   }
 

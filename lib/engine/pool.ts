@@ -15,6 +15,12 @@ export interface Reply {
   failure?: { code: ErrorCode; problem: string; file?: string };
 }
 
+/** Rejections are safe to leave unheard, for a caller that has failed already. */
+export type RunTask = <Name extends TaskName>(
+  name: Name,
+  ...args: Parameters<Tasks[Name]>
+) => Promise<ReturnType<Tasks[Name]>>;
+
 interface Thread {
   worker: Worker;
   ready: boolean;
@@ -70,11 +76,22 @@ export class Pool {
     if (!this.hasThreads) this.#grow();
   }
 
-  /** Rejections are safe to leave unheard, for a caller that has failed already. */
-  run<Name extends TaskName>(name: Name, ...args: Parameters<Tasks[Name]>): Promise<ReturnType<Tasks[Name]>> {
-    const result = new Promise<ReturnType<Tasks[Name]>>((resolve, reject) => {
+  readonly run: RunTask = (name, ...args) => this.#runOn(this.#leastBusy(), name, args);
+
+  /** For each other thread that has started, what runs tasks on it in order, however busy it is. */
+  pinned(): RunTask[] {
+    return this.#threads
+      .filter(({ ready }) => ready)
+      .map(
+        (thread): RunTask =>
+          (name, ...args) =>
+            this.#runOn(thread, name, args),
+      );
+  }
+
+  #runOn(thread: Thread | undefined, name: TaskName, args: unknown[]): Promise<never> {
+    const result = new Promise<never>((resolve, reject) => {
       if (this.#failure) throw this.#failure;
-      const thread = this.#leastBusy();
       if (thread) {
         thread.waiting.push({ resolve, reject });
         thread.worker.ref();

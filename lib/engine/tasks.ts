@@ -1,6 +1,7 @@
 import type { Codec } from '../batch/pack.js';
 import { Page, type Span } from '../batch/page.js';
-import { Row } from '../batch/row.js';
+import { appendRecord } from '../batch/records.js';
+import { type Cursor, ROW, Row } from '../batch/row.js';
 import { type RowTable, Scratch } from '../batch/table.js';
 import type { Block } from '../formats/blocks.js';
 import { type OpenFile, reread } from '../formats/reread.js';
@@ -9,9 +10,10 @@ import { Comparer } from '../merge/comparer.js';
 import { Side } from '../merge/side.js';
 import { HashSieve } from '../sort/hash-sieve.js';
 import { type FileIndex, type Hashed, IndexSieve } from '../sort/index-sieve.js';
+import { openRuns } from '../sort/merge-runs.js';
 import type { PairTest } from '../sort/pair-test.js';
 import { RadixSorter } from '../sort/radix.js';
-import { ExtentBuilder } from '../sort/run.js';
+import { ExtentBuilder, type Run } from '../sort/run.js';
 import { Lane, siftSorted } from '../sort/sorted-sieve.js';
 import type { Stretch } from '../sort/stretch.js';
 import { type Extent, type Slice, storeExtent } from '../spill/extent.js';
@@ -41,8 +43,8 @@ export interface Shelf {
 }
 
 /**
- * The pieces of work that can run on any thread. Arguments and results are plain data, and no task depends on
- * another's having run on the same thread.
+ * The pieces of work that can run on any thread. Arguments and results are plain data, and only `mergeRuns`
+ * depends on another task's having run on the same thread.
  */
 export class Tasks {
   readonly #loaders: Loader[];
@@ -53,6 +55,7 @@ export class Tasks {
   readonly #builder = new ExtentBuilder();
   readonly #order = new Scratch();
   readonly #row = new Row();
+  readonly #merges: Cursor[] = [];
 
   constructor(plan: Plan, codec?: Codec) {
     const sides = plan.sides.map((side) => new Side(side, codec));
@@ -140,6 +143,18 @@ export class Tasks {
       const [left, right] = pair.map((stretch, side) => this.#loaders[side].revisit({ file: files[side], stretch }));
       return this.#indexSieve.drop(index, left, right, this.#test) > 0;
     });
+  }
+
+  openRuns(side: number, runs: Run[], file: SpillFile | undefined): void {
+    this.#merges[side] = openRuns(runs, { file });
+  }
+
+  /** Fills `out` with about `bytes` of the next records of the runs that are open on this thread. */
+  mergeRuns(side: number, out: Span, bytes: number): Span {
+    const merge = this.#merges[side];
+    const page = new Page(out);
+    while (page.length < bytes && merge.advance() === ROW) appendRecord(merge.row, page);
+    return page.span();
   }
 
   #lane(side: number, { block, out }: Order): Lane {

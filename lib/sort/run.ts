@@ -74,13 +74,13 @@ export class RunWriter {
 
 export class RunCursor extends RecordCursor {
   readonly #run: Run;
-  readonly #store: Store;
+  readonly #store: Pick<Store, 'file'>;
   readonly #meter: Meter | undefined;
   #loaded: Page | undefined;
   #extent = 0;
   #section = 0;
 
-  constructor(run: Run, store: Store, meter?: Meter) {
+  constructor(run: Run, store: Pick<Store, 'file'>, meter?: Meter) {
     super();
     this.#meter = meter;
     this.#run = run;

@@ -80,6 +80,26 @@ export class Cells extends Spans {
   }
 
   /**
+   * Notes the last cells of a row, which are not its first, in the slots from `first` to before `last`. False if one
+   * ends in a quote, as only a look from the start tells what that means.
+   */
+  noteBackwards(page: Page, rowEnd: number, first: number, last: number): boolean {
+    const { bytes } = page;
+    const delimiter = this.#delimiters & 0xff;
+    this.page = page;
+    for (let cell = (last - 1) | 0, end = rowEnd | 0; cell >= first; cell = (cell - 1) | 0) {
+      if (bytes[(end - 1) | 0] === QUOTE) return false;
+      let at = end;
+      while (bytes[(at - 1) | 0] !== delimiter) at = (at - 1) | 0;
+      this.starts[cell] = this.#padded && at < end && bytes[at] === SPACE ? at + 1 : at;
+      this.ends[cell] = end;
+      this.forms[cell] = PLAIN;
+      end = (at - 1) | 0;
+    }
+    return true;
+  }
+
+  /**
    * Notes only the cells that may differ from those of `like`, a row of the same layout that `guide` has split.
    * Lists them in `unlike`, and returns their number.
    */

@@ -16,6 +16,8 @@ export class DelimitedScanner extends Scanner {
   readonly #spareCells: Cells;
   /** The cells of a round of rows, as far as their keys reach. */
   readonly #keys: KeySource & { spans: Cells };
+  /** The key's first cell, where that is best found from the end of a row. Else 0. */
+  readonly #backTo: number;
   /** The key within `#cells`. */
   readonly #rescanned: KeySource;
   readonly #objects: ObjectBuilder;
@@ -29,7 +31,10 @@ export class DelimitedScanner extends Scanner {
     this.#cells = cells;
     this.#spareCells = new Cells(layout, this.#width + layout.spare);
     const slots = Int32Array.from(key.fields, ({ path }) => cellOf.get(path[0]) ?? -1);
-    const stride = slots.reduce((most, cell) => Math.max(most, cell + 1), 0);
+    const reach = slots.reduce((most, cell) => Math.max(most, cell + 1), 0);
+    const lowest = slots.reduce((least, cell) => (cell < 0 ? least : Math.min(least, cell)), reach);
+    this.#backTo = (this.#width - lowest) * 2 < reach ? lowest : 0;
+    const stride = this.#backTo > 0 ? this.#width : reach;
     this.round = rowsPerRound(stride);
     this.#keys = keySource(new Cells(layout, stride * this.round), stride, slots);
     this.#rescanned = keySource(cells, this.#width, slots);
@@ -66,8 +71,12 @@ export class DelimitedScanner extends Scanner {
     const { table } = this;
     const { page, offsets, count } = table;
     const { spans, stride } = this.#keys;
+    const backTo = this.#backTo;
     for (let row = first | 0, slot = 0; row < count; row = (row + 1) | 0, slot = (slot + stride) | 0) {
-      spans.note(page, offsets[(row << 2) | 2], offsets[(row << 2) | 3], slot, (slot + stride) | 0);
+      const end = offsets[(row << 2) | 3];
+      const last = (slot + stride) | 0;
+      if (backTo === 0 || !spans.noteBackwards(page, end, slot + backTo, last))
+        spans.note(page, offsets[(row << 2) | 2], end, slot, last);
     }
     this.key.writeRows(table, first, this.#keys);
   }
