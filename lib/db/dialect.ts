@@ -41,8 +41,8 @@ export interface Session {
   dump(rows: Dump, take: (bytes: Uint8Array) => void): Promise<number>;
   /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */
   load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
-  /** For columns of kind `other`: the texts as the column would give them back. */
-  respell?(column: Column, cells: Cell[]): Promise<Cell[]>;
+  /** For columns of kind `other`: the texts as the column would give them back. Throws a Misfit rather than round. */
+  respell?(column: Column, cells: Cell[], round: boolean): Promise<Cell[]>;
   /**
    * Where a table may hold one key in several spellings: returns what gives the keys in a stage, which are its first
    * columns, the spelling that they have in the table.

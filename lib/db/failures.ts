@@ -1,4 +1,5 @@
 import { badOption, causeOf, printable, RowdiffError } from '../errors.js';
+import { tablePlace } from './find-table.js';
 
 /** Loads a driver, which is no part of the base install. */
 export async function loadDriver<T>(load: () => Promise<T>, packages: string): Promise<T> {
@@ -24,6 +25,10 @@ export function driverMessage(error: unknown): string {
 export function databaseFailure(cause: unknown, cure: string, file?: string): RowdiffError {
   if (cause instanceof RowdiffError) return cause;
   return new RowdiffError('DATABASE_FAILED', `${driverMessage(cause)}. ${cure}`, { file }, { cause });
+}
+
+export function unwritten(cause: unknown, table: string): RowdiffError {
+  return databaseFailure(cause, 'The table is as it was. Remove the cause, and run it again.', tablePlace(table));
 }
 
 export function inTransaction(): RowdiffError {

@@ -9,10 +9,11 @@ const SPECIAL = /[\\\t\n\r]/;
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 const ESCAPED: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r' };
 
+/** With its line feed. */
 export function encodeLine(cells: readonly Cell[]): string {
   let line = encodeCell(cells[0]);
   for (let index = 1; index < cells.length; index++) line += `\t${encodeCell(cells[index])}`;
-  return line;
+  return `${line}\n`;
 }
 
 function encodeCell(cell: Cell): string {

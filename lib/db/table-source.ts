@@ -1,4 +1,5 @@
 import { badOption, quote, RowdiffError } from '../errors.js';
+import { holdInput } from '../formats/held-input.js';
 import type { ObjectInput, Source } from '../formats/input.js';
 import { Scope } from '../scope.js';
 import { compileBuilder } from '../values/compile.js';
@@ -7,7 +8,6 @@ import { connect, isBorrowed } from './connect.js';
 import { qualified, type Result, type Session } from './dialect.js';
 import { databaseFailure } from './failures.js';
 import { checkTableName, findTable, tablePlace } from './find-table.js';
-import { holdInput } from './held-input.js';
 import { type Database, dialectOf } from './url.js';
 import { decodeValue } from './values/decode.js';
 
@@ -35,7 +35,8 @@ export function tableSource(database: Database, options: TableOptions): Source {
       scope.defer(() => reading.close());
       const input = await openRows(database, options, reading).catch(fail);
       // A borrowed connection may be needed for another input, or for the writes.
-      return isBorrowed(database) ? holdInput(input, scope, tempDir) : input;
+      if (isBorrowed(database)) await holdInput(input, { tempDir }, scope);
+      return input;
     },
   };
 }

@@ -1,9 +1,7 @@
 import { type Codec, pack, unpack } from '../batch/pack.js';
-import { Page } from '../batch/page.js';
 import { SpillQueue } from '../spill/queue.js';
+import { RowQueue } from '../spill/row-queue.js';
 import { isChange } from '../values/change.js';
-
-const PIECE_BYTES = 128 * 1024;
 
 export interface BacklogOptions {
   codec?: Codec;
@@ -12,54 +10,38 @@ export interface BacklogOptions {
 
 /** What has overflowed from a port: objects or bytes, first in first out, on disk but for the last piece. */
 export class Backlog {
-  readonly #objects: boolean;
   readonly #codec: Codec | undefined;
   readonly #queue: SpillQueue;
-  readonly #page = Page.allocate();
+  /** Undefined for bytes. */
+  readonly #rows: RowQueue | undefined;
 
   constructor(objects: boolean, { codec, tempDir }: BacklogOptions) {
-    this.#objects = objects;
     this.#codec = codec && forChangesToo(codec);
     this.#queue = new SpillQueue(0, tempDir);
+    this.#rows = objects ? new RowQueue(this.#queue, this.#codec) : undefined;
   }
 
   get isEmpty(): boolean {
-    return this.#page.length === 0 && this.#queue.isEmpty;
+    return this.#queue.isEmpty;
   }
 
   /** Throws if the item could not be stored. For items that need not be, so that no outcome depends on size. */
   check(item: object): void {
-    if (this.#objects) pack(item, this.#codec);
+    if (this.#rows) pack(item, this.#codec);
   }
 
   /** Returns true if it wrote to disk. */
   push(item: object): boolean {
-    const page = this.#page;
-    if (this.#objects) page.appendString(`${pack(item, this.#codec)}\n`);
-    else page.appendBytes(item as Uint8Array);
-    if (page.length < PIECE_BYTES) return false;
-    this.#queue.push(page);
-    page.length = 0;
-    return true;
+    return this.#rows?.push(item) ?? this.#queue.append(item as Uint8Array);
   }
 
-  /** Takes some of the oldest items. */
+  /** Takes some of the oldest items. It must not be empty. */
   shift(): object[] {
-    const page = this.#queue.isEmpty ? this.#page : this.#queue.shift();
-    const bytes = page.used();
-    page.length = 0;
-    if (!this.#objects) return [Buffer.from(bytes)];
-    const lines = bytes.toString().split('\n').slice(0, -1);
-    return lines.map((line) => unpack(line, this.#codec));
+    return this.#rows?.shift()?.rows ?? [Buffer.from(this.#queue.shift().used())];
   }
 
   close(): void {
-    this.#page.length = 0;
-    try {
-      this.#queue.close();
-    } catch {
-      // Nothing is read from it any more.
-    }
+    this.#queue.close();
   }
 }
 

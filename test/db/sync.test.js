@@ -10,6 +10,15 @@ const NEW_OBJECTS = [
   { id: 5, name: 'lime', units: 50 },
 ];
 
+test.for([
+  ['a bad value in NDJSON', 'ndjson', '{"id":1}\n\n\n{"id":2,"units":"x"}\n'],
+  ['a key twice in NDJSON', 'ndjson', '{"id":1}\n\n\n{"id":1}\n'],
+  ['a bad value in a JSON array', 'json', '[\n{"id":1},\n\n{"id":2,"units":"x"}]'],
+])('names the line of %s', async ([, format, text]) => {
+  const { to } = await sales('sqlite');
+  expect((await failure(sync({ ...to, source: [text], format }))).message).toMatch(/line 4\b/);
+});
+
 describe.each(DIALECTS)('%s', (dialect) => {
   test.for([
     ['a CSV file', () => ({ source: folder({ 'new.csv': NEW_CSV })('new.csv') })],

@@ -43,7 +43,7 @@ export async function applyChanges(target: Target, changes: ChangeSet, hasStored
 async function writeInOrder(target: Target, changes: ChangeSet, hasStoredKeys: boolean): Promise<void> {
   const isLinked = target.table.selfReferences.length > 0;
   const types = isLinked ? WRITE_TYPES : WRITE_TYPES.toReversed();
-  const work = types.map((type): [WriteType, Lines] => [type, changes.batches[type].spool]);
+  const work = types.map((type): [WriteType, Lines] => [type, changes.batches[type]]);
   let patience = MOST_PUT_OFF;
   const countOf = () => work.reduce((sum, [, { count }]) => sum + count, 0);
   for (let before = countOf(); before > 0; before = countOf()) {

@@ -1,25 +1,25 @@
-import { pack, unpack } from '../../batch/pack.js';
-import { locate, type Place } from '../../errors.js';
+import type { Place } from '../../errors.js';
 import { SAMPLE_ROWS } from '../../formats/sample.js';
 import { parseKey } from '../../keys/spec.js';
 import type { Scope } from '../../scope.js';
+import { SpillQueue } from '../../spill/queue.js';
+import { RowQueue } from '../../spill/row-queue.js';
 import type { Change } from '../../values/change.js';
 import { Evidence } from '../../values/conventions.js';
 import { type Fields, getField, NameCache, setField } from '../../values/fields.js';
 import type { FlatChange } from '../../values/read-change.js';
 import type { Reading, Spelling } from '../../values/reading.js';
-import { linesOf, Spool } from '../spool.js';
+import type { Cell } from '../column.js';
 import { takesOnlyEmpty } from '../values/fit.js';
 import { applyChanges } from './apply.js';
 import { ChangeSet, type SyncStats } from './change-set.js';
-import { rowFitter } from './fitting.js';
+import { fitAll, rowFitter } from './fitting.js';
 import { spellingIn } from './mapping.js';
 import type { WriteSettings, WriteType } from './options.js';
 import { Target } from './target.js';
 
 interface Entry {
   type: WriteType;
-  line: number;
   row: Fields;
   /** An event's own. */
   key?: Fields;
@@ -31,7 +31,8 @@ export class ChangeLog {
   readonly #settings: WriteSettings;
   readonly #stats: SyncStats;
   readonly #scope: Scope;
-  readonly #spool: Spool;
+  readonly #entries: RowQueue;
+  #count = 0;
   readonly #cache = new NameCache();
   /** The columns of the rows to write, and then those of the rows to delete, of which only the key counts. */
   readonly #written = new Set<string>();
@@ -45,7 +46,9 @@ export class ChangeLog {
     this.#settings = settings;
     this.#stats = stats;
     this.#scope = scope;
-    this.#spool = new Spool(scope, settings.tempDir);
+    const queue = new SpillQueue(0, settings.tempDir);
+    scope.defer(() => queue.close());
+    this.#entries = new RowQueue(queue);
   }
 
   add(change: Change | FlatChange, line: number): void {
@@ -54,11 +57,7 @@ export class ChangeLog {
       this.#stats[type === 'identical' ? type : 'skipped']++;
       return;
     }
-    const entry: Entry = {
-      type,
-      line,
-      row: 'row' in change ? change.row : ((change.after ?? change.before) as Fields),
-    };
+    const entry: Entry = { type, row: 'row' in change ? change.row : ((change.after ?? change.before) as Fields) };
     if (!('row' in change)) {
       // Without a key, diff takes the whole row for one.
       if (change.occurrence === undefined) this.#eventKey ??= Object.keys(change.key);
@@ -67,10 +66,10 @@ export class ChangeLog {
     for (const name of this.#cache.of(entry.row)) (type === 'removed' ? this.#deleted : this.#written).add(name);
     // A member that the new row lacks has become null.
     for (const name of entry.columns ?? []) this.#written.add(name);
-    if (this.#spool.count < SAMPLE_ROWS) this.#survey(entry.row);
+    if (this.#count++ < SAMPLE_ROWS) this.#survey(entry.row);
     if (type !== 'removed')
       this.#isText &&= Object.values(entry.row).every((value) => value === null || typeof value === 'string');
-    this.#spool.add(pack(entry));
+    this.#entries.push(entry, line);
   }
 
   #survey(row: Fields): void {
@@ -105,23 +104,19 @@ export class ChangeLog {
       const neverNull = [...mapping.keys, ...mapping.values].filter(
         ({ column }) => this.#isText && takesOnlyEmpty(column),
       );
-      for (const piece of this.#spool.pieces()) {
-        await scope.breathe();
-        for (const text of linesOf(piece)) {
-          const { type, line, row, key: oldKey, columns } = unpack(text) as unknown as Entry;
-          try {
-            const given = type === 'removed' ? keyOf(row) : oldKey ? { ...row, ...keyOf(row, oldKey) } : row;
-            for (const { source } of neverNull) if (getField(given, source) === null) setField(given, source, '');
-            const cells = type === 'removed' ? fitKey(given) : fitRow(given);
-            changes.add(
-              type,
-              cells,
-              columns?.flatMap((name) => columnOf.get(name) ?? []),
-            );
-          } catch (error) {
-            throw locate(error, { ...place, line });
-          }
+      const fitEntry = ({ type, row, key: oldKey }: Entry): Cell[] => {
+        const given = type === 'removed' ? keyOf(row) : oldKey ? { ...row, ...keyOf(row, oldKey) } : row;
+        for (const { source } of neverNull) if (getField(given, source) === null) setField(given, source, '');
+        return type === 'removed' ? fitKey(given) : fitRow(given);
+      };
+      for (let batch = this.#entries.shift(); batch; batch = this.#entries.shift()) {
+        const entries = batch.rows as unknown as Entry[];
+        const rows = await fitAll(target, { rows: entries, lines: batch.lines }, fitEntry, place);
+        for (const [at, { type, columns }] of entries.entries()) {
+          const differing = columns?.flatMap((name) => columnOf.get(name) ?? []);
+          changes.add(type, rows[at], differing);
         }
+        await scope.breathe();
       }
       if (settings.maxDeletes) changes.checkDeletes(settings.maxDeletes, await target.count(target.isLive));
       await applyChanges(target, changes, false);

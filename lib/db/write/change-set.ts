@@ -1,15 +1,18 @@
 import { RowdiffError } from '../../errors.js';
 import type { Scope } from '../../scope.js';
+import { SpillQueue } from '../../spill/queue.js';
 import { type Fields, getField, setField } from '../../values/fields.js';
 import type { Cell, Column } from '../column.js';
 import { tablePlace } from '../find-table.js';
 import { encodeLine } from '../lines.js';
-import { Spool } from '../spool.js';
 import { decodeValue } from '../values/decode.js';
+import type { Lines } from './culprit.js';
 import type { Constant, Mapping } from './mapping.js';
 import type { DeleteLimit, WriteSettings, WriteType } from './options.js';
 
 const PLANNED_OF_EACH = 10;
+/** For each type of change. The rest wait on disk. */
+const BYTES_IN_MEMORY = 8 * 2 ** 20;
 
 /** One change that a dry run would write. Values are spelled as the table would get them. */
 export interface PlannedChange {
@@ -35,8 +38,8 @@ export function emptySyncStats(): SyncStats {
 }
 
 /** The rows of one type of change. A line holds the key, then any values, then the constants. */
-export interface Batch {
-  spool: Spool;
+interface Batch extends Lines {
+  queue: SpillQueue;
   constants: Constant[];
   /** Each pattern of nulls that the keys have, as in "01" where the second of two parts is null. */
   nullPatterns: Set<string>;
@@ -52,11 +55,18 @@ export class ChangeSet {
 
   constructor(mapping: Mapping, settings: WriteSettings, stats: SyncStats, scope: Scope) {
     const { constants, mark, keys } = mapping;
-    const batch = (constants: Constant[]): Batch => ({
-      spool: new Spool(scope, settings.tempDir),
-      constants,
-      nullPatterns: new Set(),
-    });
+    const batch = (constants: Constant[]): Batch => {
+      const queue = new SpillQueue(BYTES_IN_MEMORY, settings.tempDir);
+      scope.defer(() => queue.close());
+      function* pieces() {
+        for (const page of queue) {
+          yield page.used().toString();
+          // A closed queue would pass for one that has ended.
+          scope.check();
+        }
+      }
+      return { queue, count: 0, pieces, constants, nullPatterns: new Set() };
+    };
     this.batches = {
       added: batch(constants),
       changed: batch(constants),
@@ -87,11 +97,11 @@ export class ChangeSet {
       // A dry run needs its rows only to see that they are in the slice.
       if (this.#settings.where === undefined) return;
     }
-    const { spool, constants, nullPatterns } = this.batches[type];
+    const batch = this.batches[type];
     const width = this.#noNulls.length;
     const firstNull = cells.indexOf(null);
     const hasNull = firstNull >= 0 && firstNull < width;
-    nullPatterns.add(
+    batch.nullPatterns.add(
       hasNull
         ? cells
             .slice(0, width)
@@ -99,8 +109,9 @@ export class ChangeSet {
             .join('')
         : this.#noNulls,
     );
-    for (const { cell } of constants) cells.push(cell);
-    spool.add(encodeLine(cells));
+    for (const { cell } of batch.constants) cells.push(cell);
+    batch.queue.append(encodeLine(cells));
+    batch.count++;
   }
 
   /** The table's column for each cell of a line. */

@@ -1,5 +1,5 @@
+import { linesOf } from '../../spill/queue.js';
 import type { Session } from '../dialect.js';
-import { linesOf } from '../spool.js';
 
 /** A statement matched more or fewer rows than it was given. */
 export class WrongCount extends Error {
@@ -34,7 +34,7 @@ export interface Fault {
  */
 export async function writeOrBlame(
   session: Session,
-  spool: Lines,
+  all: Lines,
   write: Write,
   { putOff, keyWidth }: Leniency,
 ): Promise<Fault | undefined> {
@@ -64,16 +64,16 @@ export async function writeOrBlame(
     return (await search(lines.slice(0, half))) ?? search(lines.slice(half));
   }
 
-  const whole = await attempt(spool.pieces(), spool.count);
+  const whole = await attempt(all.pieces(), all.count);
   if (!whole) return undefined;
   const mayPutOff = session.brokenRule(whole.error) !== undefined;
-  for (const piece of spool.pieces()) {
+  for (const piece of all.pieces()) {
     const fault = await search(linesOf(piece));
     // A row may fail only for want of a later one that it refers to, which shows as another error.
     if (fault) return mayPutOff || Object(fault.error).code === Object(whole.error).code ? fault : whole;
   }
   if (!mayPutOff) return whole;
-  return keyWidth && repeatsKey(spool, keyWidth) ? { error: new WrongCount(0) } : undefined;
+  return keyWidth && repeatsKey(all, keyWidth) ? { error: new WrongCount(0) } : undefined;
 }
 
 function repeatsKey(lines: Lines, width: number): boolean {

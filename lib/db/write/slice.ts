@@ -23,7 +23,7 @@ export async function refuseOutside({ session, settings }: Target, changes: Chan
 export async function foreseeOutside(target: Target, changes: ChangeSet): Promise<void> {
   const { session, settings, mapping, table, inSlice } = target;
   const { added, changed } = changes.batches;
-  if (settings.where === undefined || added.spool.count + changed.spool.count === 0) return;
+  if (settings.where === undefined || added.count + changed.count === 0) return;
   const { syntax } = session;
   const columns = changes.columnsOf('added');
   const alias = syntax.name(table.name);
@@ -37,7 +37,7 @@ export async function foreseeOutside(target: Target, changes: ChangeSet): Promis
     return void (await session.run('ROLLBACK TO SAVEPOINT rowdiff_slice'));
   }
   const stage = await target.createStage(STAGE, columns, 0);
-  for (const { spool } of [added, changed]) await session.load(stage.name, stage.columns, spool.pieces());
+  for (const lines of [added, changed]) await session.load(stage.name, stage.columns, lines.pieces());
   const rows = `${noRows} UNION ALL SELECT ${stage.columns.map(({ name }) => name)} FROM ${stage.name}`;
   const key = mapping.keys.map(({ column }) => syntax.value(column));
   await refuseOutside(target, changes, `SELECT ${key} FROM (${rows}) AS ${alias} WHERE ${inSlice} IS NOT TRUE LIMIT 1`);

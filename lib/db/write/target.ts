@@ -3,7 +3,7 @@ import { Scope } from '../../scope.js';
 import { type Column, holdsInstants, type Table } from '../column.js';
 import { connect } from '../connect.js';
 import { MARK_STAGE, qualified, type Session, type Stage } from '../dialect.js';
-import { databaseFailure } from '../failures.js';
+import { databaseFailure, unwritten } from '../failures.js';
 import { findTable, tablePlace } from '../find-table.js';
 import { encodeLine } from '../lines.js';
 import { type Constant, type Mapping, mapColumns } from './mapping.js';
@@ -57,7 +57,7 @@ export class Target {
       if (target.mapping.mark) await target.#stageMark(target.mapping.mark);
       await work(target, scope);
     } catch (cause) {
-      throw unwritten(cause, settings);
+      throw unwritten(cause, settings.table);
     } finally {
       await scope.close();
     }
@@ -110,14 +110,10 @@ export class Target {
       this.isMarked = `${this.column(column)} IS NOT NULL`;
     } else {
       const stage = await this.createStage(MARK_STAGE, [column], 0);
-      await this.session.load(stage.name, stage.columns, [`${encodeLine([cell])}\n`]);
+      await this.session.load(stage.name, stage.columns, [encodeLine([cell])]);
       this.#markStage = stage;
       this.isMarked = `COALESCE(${this.column(column)} = (SELECT ${stage.columns[0].name} FROM ${stage.name}), FALSE)`;
     }
     this.isLive = `${this.inSlice} AND NOT (${this.isMarked})`;
   }
-}
-
-export function unwritten(cause: unknown, { table }: WriteSettings): RowdiffError {
-  return databaseFailure(cause, 'The table is as it was. Remove the cause, and run it again.', tablePlace(table));
 }

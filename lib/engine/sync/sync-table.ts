@@ -1,6 +1,5 @@
 import type { Cell } from '../../db/column.js';
 import { tablePlace } from '../../db/find-table.js';
-import { holdInput } from '../../db/held-input.js';
 import { dialectOf } from '../../db/url.js';
 import { speller } from '../../db/values/fit.js';
 import { applyChanges } from '../../db/write/apply.js';
@@ -8,6 +7,7 @@ import { ChangeSet, type SyncStats } from '../../db/write/change-set.js';
 import type { WriteSettings } from '../../db/write/options.js';
 import { Target } from '../../db/write/target.js';
 import { locate, RowdiffError } from '../../errors.js';
+import { takeCensus } from '../../formats/census.js';
 import type { KeySpec } from '../../keys/spec.js';
 import { Scope } from '../../scope.js';
 import { getField } from '../../values/fields.js';
@@ -26,11 +26,11 @@ const USUAL_LIMIT = { amount: 50, isPercent: true };
 export async function syncTable(
   given: Opened,
   write: WriteSettings,
-  settingsFor: (key: KeySpec) => Settings,
+  settingsFor: (key?: KeySpec) => Settings,
   stats: SyncStats,
   outer: Scope,
 ): Promise<void> {
-  const source = await readAhead(given, write, outer);
+  const source = await readAhead(given, write, settingsFor(), outer);
   await Target.use(write, source.names, outer, async (target, scope) => {
     const { mapping } = target;
     const settings = settingsFor(
@@ -59,13 +59,13 @@ export async function syncTable(
  * Which columns are written must be known before the table is read, and objects show theirs only by their end.
  * And a source that is still reading an SQLite file would keep another sync, which this one waits for, from its commit.
  */
-async function readAhead(source: Opened, { target, tempDir }: WriteSettings, scope: Scope): Promise<Opened> {
-  const mayHoldLock = source.input.types !== undefined && dialectOf(target) === 'sqlite';
-  if (source.input.columns && !mayHoldLock) return source;
-  const input = await holdInput(source.input, scope, tempDir).catch((error) =>
-    Promise.reject(locate(error, source.place)),
-  );
-  return { ...source, input, names: input.columns ?? [] };
+async function readAhead(source: Opened, { target }: WriteSettings, settings: Settings, scope: Scope): Promise<Opened> {
+  const { input, place } = source;
+  const mayHoldLock = input.types !== undefined && dialectOf(target) === 'sqlite';
+  if (input.columns && !mayHoldLock) return source;
+  const census = await takeCensus(input, settings, scope).catch((error) => Promise.reject(locate(error, place)));
+  const names = input.columns ?? [...census.keys()];
+  return { ...source, input: { ...input, columns: names }, names };
 }
 
 /** Returns the number of the source's rows. */

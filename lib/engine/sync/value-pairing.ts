@@ -1,16 +1,16 @@
 // The general way: each value of both sides is given the one spelling that it has in its column, and compared as text.
-import type { Cell, Column } from '../../db/column.js';
-import { driverMessage } from '../../db/failures.js';
+import type { Cell } from '../../db/column.js';
+import { unwritten } from '../../db/failures.js';
 import { tablePlace } from '../../db/find-table.js';
 import { speller } from '../../db/values/fit.js';
-import { rowFitter } from '../../db/write/fitting.js';
+import { fitAll, rowFitter } from '../../db/write/fitting.js';
 import type { Field } from '../../db/write/mapping.js';
-import { type Target, unwritten } from '../../db/write/target.js';
-import { locate, type Place, quote, RowdiffError } from '../../errors.js';
-import type { ObjectInput } from '../../formats/input.js';
-import { objectReader } from '../../formats/objects.js';
+import type { Target } from '../../db/write/target.js';
+import { locate, type Place } from '../../errors.js';
+import { batchReader } from '../../formats/batches.js';
+import type { ObjectBatch, ObjectInput } from '../../formats/input.js';
 import { compileBuilder } from '../../values/compile.js';
-import { type Fields, getField } from '../../values/fields.js';
+import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
 import type { Opened } from '../plan.js';
 import type { Settings } from '../settings.js';
@@ -31,21 +31,19 @@ export async function valuePairing(
   const keyCount = mapping.keys.length;
   const { typed } = source.input;
   const names = fields.map((field) => field.source);
-  const fail = (cause: unknown) => Promise.reject(unwritten(cause, target.settings));
-
   const objectOf = compileBuilder(names);
 
-  function opened(place: Place, read: () => Promise<Fields[] | undefined>): Opened {
+  function opened(place: Place, read: ObjectInput['read']): Opened {
     const columns = [...names, ...mapping.unused];
     const input: ObjectInput = {
       layout: { kind: 'objects' },
-      unit: 'row',
+      unit: place.unit ?? 'row',
       typed,
       stored: true,
       columns,
-      read: () => read().then((rows) => rows && { rows }),
+      read,
     };
-    return { input, place: { ...place, unit: 'row' }, sample: [], names: columns };
+    return { input, place, sample: [], names: columns };
   }
 
   // Text from a file has no type to keep, so in a column of any type it equals a number that is spelled alike.
@@ -64,60 +62,37 @@ export async function valuePairing(
   const result = await session.select(`SELECT ${values.join(', ')} FROM ${target.name} WHERE ${target.isLive}`);
   let tableRows = 0;
 
-  async function readTable(): Promise<Fields[] | undefined> {
-    const rows = await result.next().catch(fail);
-    tableRows += rows?.length ?? 0;
-    return rows?.map((stored) => {
+  async function readTable(): Promise<ObjectBatch | undefined> {
+    const batch = await result.next().catch((cause) => Promise.reject(unwritten(cause, target.settings.table)));
+    tableRows += batch?.length ?? 0;
+    const rows = batch?.map((stored) => {
       const cells = stored.map((value, index) => spellers[index](value));
       const key = keySpellers.map((spell, part) => spell(stored[part]));
       const row = objectOf(cells);
       if (key.some((cell, part) => cell !== cells[part])) row[STORED_KEY] = key;
       return row;
     });
+    return rows && { rows };
   }
 
   const fitRow = rowFitter(compared, readings.readingOf, target.settings.round);
-  const readObjects = objectReader(source.input);
+  const readBatch = batchReader(source.input);
   let sourceRows = 0;
+  const jsonParts = [...mapping.keys.keys()].filter((part) => fields[part].column.kind === 'json');
 
-  async function readSource(): Promise<Fields[] | undefined> {
-    const objects = await readObjects().catch((error) => Promise.reject(locate(error, source.place)));
-    if (objects?.length === 0) return readSource();
-    const rows = objects?.map((row) => {
-      sourceRows++;
-      try {
-        return fitRow(row);
-      } catch (error) {
-        throw locate(error, { ...source.place, line: sourceRows, unit: 'row' });
-      }
-    });
-    if (!rows) return undefined;
-    for (const [index, { column }] of fields.entries()) {
-      const cells = await respell(column, index, rows);
-      if (cells) for (const [at, row] of rows.entries()) row[index] = cells[at];
-    }
-    return rows.map(objectOf);
-  }
-
-  function respell(column: Column, index: number, rows: Cell[][]): Promise<Cell[]> | Cell[] | undefined {
-    if (column.kind === 'other')
-      return session
-        .respell?.(
-          column,
-          rows.map((row) => row[index]),
-        )
-        .catch((cause) => {
-          if (!session.isRowFault(cause)) return fail(cause);
-          const problem = `the column ${quote(column.name)} (${column.type}) cannot hold a value: ${driverMessage(cause)}.`;
-          throw new RowdiffError('BAD_VALUE', `${problem} Correct the source.`, source.place, { cause });
-        });
-    return column.kind === 'json' && index < keyCount ? rows.map((row) => spellers[index](row[index])) : undefined;
+  async function readSource(): Promise<ObjectBatch | undefined> {
+    const batch = await readBatch().catch((error) => Promise.reject(locate(error, source.place)));
+    if (!batch) return undefined;
+    const lines = batch.lines ?? batch.rows.map(() => ++sourceRows);
+    const rows = await fitAll(target, { rows: batch.rows, lines }, fitRow, source.place);
+    for (const part of jsonParts) for (const cells of rows) cells[part] = spellers[part](cells[part]);
+    return { rows: rows.map(objectOf), lines };
   }
 
   const writers = fields.map((field) => (asCompared(field) === field ? undefined : speller(field.column)));
   return {
     opened: [
-      opened({ side: 'target', file: tablePlace(target.settings.table) }, readTable),
+      opened({ side: 'target', file: tablePlace(target.settings.table), unit: 'row' }, readTable),
       opened(source.place, readSource),
     ],
     spelling: plainSpelling(settings.spellings(['source'])[0]),
