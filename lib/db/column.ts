@@ -8,6 +8,7 @@ export type ColumnKind =
   | 'text'
   | 'padded'
   | 'uuid'
+  | 'inet6'
   | 'integer'
   | 'decimal'
   | 'float'
@@ -31,7 +32,8 @@ export interface ColumnType {
   wholeDigits?: number;
   /** The most digits after the point, in a number or in the seconds of a time. */
   scale?: number;
-  isArray?: boolean;
+  /** The dialect's own way to spell a value, in place of that of its kind. */
+  fit?: Fit;
   /** A last rule of the dialect's own: returns the text as the column will hold it, or throws a Misfit. */
   settle?(text: string): string;
 }
@@ -69,6 +71,9 @@ export interface Table extends TableName {
 
 /** A value in the spelling in which it is sent to a database. */
 export type Cell = string | null;
+
+/** Spells a value that is not null, or throws a Misfit. */
+export type Fit = (value: unknown, type: ColumnType, reading: Reading, round: boolean) => string;
 
 /** A value that a column cannot hold. The message says why. */
 export class Misfit extends Error {}

@@ -85,8 +85,8 @@ export interface Syntax {
   dropStage(stage: string): string;
   /** True only for the very same text, whatever the collation. */
   sameText(left: string, right: string): string;
-  /** A condition for the stage's rows that match no row of the table, where NOT EXISTS will not do. */
-  unmatched?(join: Join): string;
+  /** For a key that may have no index: a condition for the stage's rows that match no row, and what to run first. */
+  unmatched?(join: Join): { first: string[]; condition: string };
   delete(join: Join, table: Table): string;
   update(join: Join, assignments: readonly (readonly [column: string, value: string])[]): string;
   /** What comes before the SELECT or VALUES. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { badOption, quote } from '../errors.js';
 
 export type DialectName = 'postgres' | 'mysql' | 'sqlite';
@@ -23,6 +24,14 @@ export function isDatabase(given: unknown): boolean {
 /** The file that an `sqlite:` URL names. */
 export function sqliteFile(url: string): string | undefined {
   return /^sqlite:(?:\/\/)?(.*)$/is.exec(url)?.[1];
+}
+
+/** Percent-encodes each space, and each % that begins no character. The drivers fail on them, or misread the rest. */
+export function escapeStrays(url: string): string {
+  return url.replace(/(?:%[\da-f]{2})+|[% ]/gi, (part) => {
+    const isCode = part.length > 1 && isUtf8(Buffer.from(part.replaceAll('%', ''), 'hex'));
+    return isCode ? part : encodeURIComponent(part);
+  });
 }
 
 /** Throws unless it is a URL or a driver's object. No message holds more of a URL than its scheme. */

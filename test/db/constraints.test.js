@@ -68,7 +68,10 @@ describe.each(DIALECTS)('%s', (dialect) => {
 
   test('a swap of unique values is refused whole', async () => {
     const db = await ranks();
-    expect((await failure(db.sync('id,n\n1,2\n2,1\n3,9\n'))).code).toBe('ROW_REFUSED');
+    expect(await failure(db.sync('id,n\n1,2\n2,1\n3,9\n'))).toMatchObject({
+      code: 'ROW_REFUSED',
+      message: expect.stringContaining('If rows swap unique values'),
+    });
     expect(await db.all()).toEqual(['1|1', '2|2', '3|3']);
   });
 });

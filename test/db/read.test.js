@@ -1,6 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { diff, readRows } from '../../index.ts';
-import { DIALECTS, database, failure, has, SALES_ROWS, sales } from './support/databases.js';
+import { DIALECTS, database, failure, has, SALES_ROWS, sales, untilAlone } from './support/databases.js';
 
 /** A hundred million rows, more than a test could hold or wait for. */
 const ENDLESS = {
@@ -8,17 +8,12 @@ const ENDLESS = {
   postgres: 'SELECT generate_series(1, 100000000) AS n',
   mysql: 'SELECT seq AS n FROM seq_1_to_100000000',
 };
-const CONNECTIONS = {
-  postgres: 'SELECT COUNT(*) FROM pg_stat_activity WHERE application_name = current_schema',
-  mysql: 'SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE()',
-};
 
 describe.each(DIALECTS)('%s', (dialect) => {
   test('streams a result, and lets go of the connection when the reader stops', async () => {
     const db = await database(dialect);
     expect(await readRows(db.url, { query: ENDLESS[dialect] }).take(2).toArray()).toEqual([{ n: 1 }, { n: 2 }]);
-    if (CONNECTIONS[dialect])
-      await vi.waitFor(async () => expect(await db.rows(CONNECTIONS[dialect])).toEqual(['1']), 10_000);
+    await untilAlone(dialect, db);
   });
 
   test('compares a table with a query on one connection', async () => {

@@ -13,8 +13,8 @@ import { syntax } from './syntax.js';
 
 const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumint: 24, int: 32, bigint: 64 };
 
-/** Reads a type as information_schema spells it, such as `decimal(10,2) unsigned`. */
-function columnType(type: string): ColumnType {
+/** Reads a type as information_schema spells it, such as `decimal(10,2) unsigned`. `length` is the most characters. */
+function columnType(type: string, length: number, collation: string | null): ColumnType {
   const [, base, list] = /^(\w+)(?:\((.*)\))?/s.exec(type) as RegExpExecArray;
   const [size, scale] = list?.split(',').map(Number) ?? [];
   if (Object.hasOwn(INTEGER_BITS, base)) {
@@ -25,7 +25,7 @@ function columnType(type: string): ColumnType {
     case 'bit':
       return { kind: size === 1 ? 'boolean' : 'integer', range: integerRange(size, true) };
     case 'year':
-      return { kind: 'integer', range: [1901n, 2155n] };
+      return { kind: 'integer', range: [0n, 2155n], settle: checkYear };
     case 'decimal':
       return { kind: 'decimal', scale, wholeDigits: size - scale };
     case 'float':
@@ -38,10 +38,17 @@ function columnType(type: string): ColumnType {
     case 'date':
     case 'json':
     case 'uuid':
+    case 'inet6':
       return { kind: base };
+    case 'inet4':
+      return { kind: 'text', settle: (address) => address.replace(/\b0+(?=\d)/g, '') };
     case 'char':
     case 'varchar':
       return { kind: base === 'char' ? 'padded' : 'text', length: size };
+    case 'tinytext':
+    case 'text':
+    case 'mediumtext':
+      return collation?.startsWith('utf8') ? { kind: 'text', settle: sizeChecker(length) } : { kind: 'text', length };
     case 'enum':
     case 'set':
       return { kind: 'text', settle: memberChecker(list, base === 'set') };
@@ -61,6 +68,21 @@ function memberChecker(list: string, isSet: boolean): (text: string) => string {
     const given = isSet ? text.split(',').filter(Boolean) : [text];
     if (!given.every((member) => members.includes(member))) throw new Misfit('it is not in the list');
     return members.filter((member) => given.includes(member)).join(',');
+  };
+}
+
+/** The server takes 24 for 2024. */
+function checkYear(year: string): string {
+  if (year === '0' || Number(year) > 1900) return year;
+  throw new Misfit('it is neither 0 nor from 1901 to 2155');
+}
+
+/** The server drops the spaces that do not fit. */
+function sizeChecker(bytes: number): (text: string) => string {
+  return (text) => {
+    if (text.length * 3 > bytes && Buffer.byteLength(text) > bytes)
+      throw new Misfit(`it is longer than ${bytes} bytes`);
+    return text;
   };
 }
 
@@ -121,7 +143,7 @@ export async function describe(connection: Connection, { schema, name }: TableNa
     'tables LEFT JOIN information_schema.engines USING (engine)',
   );
   const facts = await ask(
-    'column_name, column_type, is_nullable, extra, column_key, column_default, collation_name',
+    'column_name, column_type, is_nullable, extra, column_key, column_default, collation_name, character_maximum_length',
     'columns',
     'ORDER BY ordinal_position',
   );
@@ -130,10 +152,12 @@ export async function describe(connection: Connection, { schema, name }: TableNa
   const result = await connection.stream(`SELECT ${all} FROM ${syntax.name(schema)}.${syntax.name(name)} LIMIT 0`);
   await result.next();
   const columns = facts.map(
-    ([name, type, nullable, extra, , usual, collation], index): Column => ({
+    ([name, type, nullable, extra, , usual, collation, length], index): Column => ({
       name: name as string,
       type: type as string,
-      ...(fieldKind(result.fields[index]) === 'json' ? { kind: 'json' } : columnType(type as string)),
+      ...(fieldKind(result.fields[index]) === 'json'
+        ? { kind: 'json' }
+        : columnType(type as string, Number(length), collation)),
       notNull: nullable === 'NO',
       generated: /(?:VIRTUAL|STORED) GENERATED/.test(extra ?? ''),
       collates: collation !== null,

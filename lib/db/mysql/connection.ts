@@ -1,17 +1,24 @@
-import type { Connection as Client, FieldPacket, Pool, PoolConnection, QueryOptions, ResultSetHeader } from 'mysql2';
+import type { Connection as Client, FieldPacket, Pool, PoolConnection, ResultSetHeader } from 'mysql2';
 import { Bell, type Scope } from '../../scope.js';
 import { inTransaction, loadDriver } from '../failures.js';
+import { escapeStrays } from '../url.js';
 
 /** Each variable of the session that matters, and its value. A result that is not being read must not time out. */
 const SETTINGS = {
   time_zone: "'+00:00'",
+  character_set_client: 'utf8mb4',
   character_set_results: 'utf8mb4',
+  collation_connection: "IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_unicode_ci')",
+  completion_type: "'NO_CHAIN'",
+  sql_select_limit: '18446744073709551615',
   net_write_timeout: '31536000',
   sql_safe_updates: '0',
   // Strict, so that no value is cut to fit, and without the modes that change what a value means.
   sql_mode: `CONCAT(REPLACE(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), 'EMPTY_STRING_IS_NULL', ''),
     ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')`,
 };
+/** The same for the driver's options. In any other character set, it would drop the high bits of what it sends. */
+const OPTIONS = { charsetNumber: 224, typeCast: true, nestTables: false, namedPlaceholders: false, queryFormat: null };
 const IN_TRANSACTION = 1;
 const BATCH_BYTES = 256 * 1024;
 
@@ -28,6 +35,8 @@ export class Connection {
   readonly #scope: Scope;
   readonly #changed = new Bell();
   readonly #prepared = new Set<string>();
+  /** Gives the client its own options back. */
+  #restore: (() => void) | undefined;
   #isBusy = false;
   #isClosed = false;
   #lost: Error | undefined;
@@ -49,6 +58,7 @@ export class Connection {
       `SET ${Object.entries(SETTINGS).map(([name, value]) => pair(name, value))}`;
     const { serverStatus } = await connection.run(assign((name) => `@rowdiff_${name} = @@${name}`));
     if (serverStatus & IN_TRANSACTION && purpose === 'write') throw inTransaction();
+    connection.#override();
     connection.undo.push(assign((name) => `@@${name} = @rowdiff_${name}`));
     await connection.run(assign((name, value) => `@@${name} = ${value}`));
     if (serverStatus & IN_TRANSACTION) return connection;
@@ -61,7 +71,7 @@ export class Connection {
     if (typeof database === 'string') {
       const { default: mysql } = await loadDriver(() => import('mysql2'), 'mysql2');
       const password = new URL(database).password ? undefined : process.env.MYSQL_PWD;
-      const connection = new Connection(mysql.createConnection({ uri: database, password }), scope);
+      const connection = new Connection(mysql.createConnection({ uri: escapeStrays(database), password }), scope);
       scope.defer(() => connection.#close());
       return connection;
     }
@@ -99,16 +109,13 @@ export class Connection {
   async stream(sql: string): Promise<Rows> {
     this.#start();
     const client = this.#client;
-    // A function in the caller's own settings gives way only to another.
-    const typeCast: QueryOptions['typeCast'] =
-      typeof client.config.typeCast === 'function' && ((field) => field.buffer());
     let fields: FieldPacket[] | undefined;
     let rows: (Buffer | null)[][] = [];
     let bytes = 0;
     let failure: Error | undefined;
     let hasEnded = false;
     client
-      .query({ sql, rowsAsArray: true, nestTables: false, typeCast })
+      .query({ sql, rowsAsArray: true, typeCast: false })
       .on('fields', (given: FieldPacket[] | undefined) => {
         fields ??= given;
         this.#changed.ring();
@@ -150,6 +157,13 @@ export class Connection {
     };
   }
 
+  #override(): void {
+    const client = this.#client as Client & { clientEncoding: string };
+    const { config, clientEncoding } = client;
+    Object.assign(client, { config: Object.assign(Object.create(config), OPTIONS), clientEncoding: 'utf8' });
+    this.#restore = () => Object.assign(client, { config, clientEncoding });
+  }
+
   #start(): void {
     this.#scope.check();
     if (this.#lost) throw this.#lost;
@@ -188,10 +202,12 @@ export class Connection {
     this.#client.resume();
     try {
       for (const sql of this.undo.reverse()) await this.#send(sql);
+      for (const sql of this.#prepared) this.#client.unprepare({ sql, rowsAsArray: true } as never);
     } catch {
       return pooled?.destroy();
+    } finally {
+      this.#restore?.();
     }
-    for (const sql of this.#prepared) this.#client.unprepare({ sql, rowsAsArray: true } as never);
     this.#client.off('error', this.#onError);
     return pooled?.release();
   }

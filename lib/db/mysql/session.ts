@@ -41,7 +41,11 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       if (isHeld !== '1') throw new Error('the wait for another sync of this table was broken off');
       await connection.run('START TRANSACTION');
     },
-    run: async (sql) => (await connection.run(sql)).affectedRows,
+    async run(sql) {
+      const { affectedRows, info } = await connection.run(sql);
+      // A client without the FOUND_ROWS flag is told the rows that changed. Those that matched come first in the text.
+      return sql.startsWith('UPDATE') ? Number(/\d+/.exec(info)?.[0] ?? affectedRows) : affectedRows;
+    },
     select: (sql) => select(connection, sql),
     async dump({ columns, from }, take) {
       const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);

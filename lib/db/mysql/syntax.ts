@@ -4,6 +4,8 @@ import type { Syntax } from '../dialect.js';
 /** An index holds so many bytes, and at most sixteen columns. */
 const INDEXED_CHARACTERS = 600;
 const INDEXED_COLUMNS = 16;
+/** A column of each stage, for marking the rows that the table has. */
+const FOUND = 'rowdiff_found';
 
 const name = (identifier: string) => `\`${identifier.replaceAll('`', '``')}\``;
 
@@ -17,28 +19,35 @@ export const syntax: Syntax = {
   // A connection need not have a database of its own.
   stageName: ({ schema }, stage) => `${name(schema)}.${stage}`,
   // Without an index on either side, a join would be quadratic.
-  createStage: (stage, select, keys) => `CREATE TEMPORARY TABLE ${stage} ${stageIndex(keys)} ${select}`,
+  createStage: (stage, select, keys) =>
+    `CREATE TEMPORARY TABLE ${stage} (${[`${FOUND} BOOL`, ...stageIndex(keys)]}) ${select}`,
   dropStage: (stage) => `DROP TEMPORARY TABLE IF EXISTS ${stage}`,
   sameText: (left, right) => `CAST(${left} AS BINARY) = CAST(${right} AS BINARY)`,
+  // NOT EXISTS would scan the table for each row. A join uses the stage's index.
+  unmatched: ({ table, stage, condition }) => ({
+    first: [`UPDATE ${stage} SET ${FOUND} = NULL`, `UPDATE ${table}, ${stage} SET ${FOUND} = 1 WHERE ${condition}`],
+    condition: `${FOUND} IS NULL`,
+  }),
   delete: ({ table, stage, condition }) => `DELETE ${table} FROM ${table}, ${stage} WHERE ${condition}`,
   update: ({ table, stage, condition }, assignments) =>
     `UPDATE ${table}, ${stage} SET ${assignments.map(([column, value]) => `${table}.${column} = ${value}`).join(', ')} WHERE ${condition}`,
   insertInto: (into, columns) => `INSERT INTO ${into} (${columns.join(', ')})`,
 };
 
-function stageIndex(keys: readonly Column[]): string {
+function stageIndex(keys: readonly Column[]): string[] {
   const indexed = keys.filter(({ kind }) => kind !== 'json').slice(0, INDEXED_COLUMNS);
   const most = Math.floor(INDEXED_CHARACTERS / indexed.length);
   const parts = indexed.map((column) => {
     const [, isString, size = 255] = /^\w*(char|binary|text|blob)(?:\((\d+))?/.exec(column.type) ?? [];
     return isString ? `${name(column.name)}(${Math.min(Number(size), most)})` : name(column.name);
   });
-  return parts.length > 0 ? `(KEY (${parts.join(', ')}))` : '';
+  return parts.length > 0 ? [`KEY (${parts.join(', ')})`] : [];
 }
 
 /** What turns a cell, which is text, into the column's value. */
 export function placeholder(column: Column): string {
-  if (isBits(column)) return 'CAST(? AS UNSIGNED)';
+  // As text, 0 is a character to the one and 2000 to the other.
+  if (isBits(column) || column.type.startsWith('year')) return 'CAST(? AS UNSIGNED)';
   return column.kind === 'binary' ? 'UNHEX(SUBSTRING(?, 3))' : '?';
 }
 

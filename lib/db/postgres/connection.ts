@@ -1,6 +1,7 @@
 import type { Client, Pool, PoolClient, QueryArrayResult } from 'pg';
 import type { Scope } from '../../scope.js';
 import { inTransaction, loadDriver } from '../failures.js';
+import { escapeStrays } from '../url.js';
 
 export const PACKAGES = 'pg pg-copy-streams';
 
@@ -10,6 +11,7 @@ const AS_TEXT = { getTypeParser: () => (text: string) => text };
 const SETTINGS = [
   "TimeZone = 'UTC'",
   "DateStyle = 'ISO'",
+  "IntervalStyle = 'postgres'",
   "bytea_output = 'hex'",
   'extra_float_digits = 3',
   "client_encoding = 'UTF8'",
@@ -51,15 +53,20 @@ export class Connection {
   static async #obtain(database: string | object, scope: Scope): Promise<Connection> {
     if (typeof database === 'string') {
       const { default: pg } = await loadDriver(() => import('pg'), PACKAGES);
-      const client = new pg.Client({ connectionString: database, fallback_application_name: 'rowdiff' });
+      const client = new pg.Client({ connectionString: escapeStrays(database), fallback_application_name: 'rowdiff' });
       const connection = new Connection(client, scope);
       scope.defer(() => client.end());
       await client.connect();
       return connection;
     }
     const pooled = 'totalCount' in database ? await (database as Pool).connect() : undefined;
-    const connection = new Connection((pooled ?? database) as Client, scope);
+    const client = (pooled ?? database) as Client & { binary: boolean };
+    const connection = new Connection(client, scope);
     scope.defer(() => connection.#giveBack(pooled));
+    // No query can opt out of this.
+    const { binary } = client;
+    client.binary = false;
+    scope.defer(() => Object.assign(client, { binary }));
     return connection;
   }
 

@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
+import { describeValue } from '../../keys/key.js';
 import type { Scope } from '../../scope.js';
-import type { Column, Table } from '../column.js';
+import { type Cell, type Column, Misfit, type Table } from '../column.js';
 import { qualified, type Result, type Session } from '../dialect.js';
 import { loadDriver } from '../failures.js';
-import { columnType, describe, findTables } from './catalog.js';
+import { ROUND_CURE } from '../values/fit-number.js';
+import { columnType, describe, findTables, type PostgresColumn } from './catalog.js';
 import { Connection, PACKAGES } from './connection.js';
 import { csvValue, syntax } from './syntax.js';
 
@@ -34,11 +36,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       await connection.use((client) => pipeline(Readable.from(pieces, { highWaterMark: 1 }), client.query(copy)));
       return copy.rowCount;
     },
-    // A cast would cut a value to the type's length. This reads it as COPY does.
-    async respell({ type }, cells) {
-      const sql = `SELECT cell FROM ROWS FROM (json_to_recordset($1) AS (cell ${type})) WITH ORDINALITY ORDER BY ordinality`;
-      return (await connection.query(sql, [JSON.stringify(cells.map((cell) => ({ cell })))])).rows.flat();
-    },
+    respell: (column, cells, round) => respell(connection, column, cells, round),
     // With no statistics, or old ones, it would scan the table once for each row.
     avoidLookups: () => run('SET LOCAL enable_nestloop = off'),
     advanceSequences: (table, columns) => advanceSequences(connection, table, columns),
@@ -81,10 +79,29 @@ async function dump(connection: Connection, select: string, take: (bytes: Uint8A
   } finally {
     // A copy cannot be stopped, and a connection that is kept has to be read to its end.
     copy.resume();
+    // Only this stops the timer of a client's `query_timeout`.
+    (copy as { callback?(): void }).callback?.();
   }
   // The count follows the last row.
   await connection.script('');
   return copy.rowCount;
+}
+
+/** A cast would cut a value to the type's length. This reads it as COPY does. */
+async function respell(connection: Connection, column: PostgresColumn, cells: Cell[], round: boolean): Promise<Cell[]> {
+  const { type, exactType } = column;
+  const exact = exactType && !round ? `given::${exactType}` : undefined;
+  // A bare number counts the smallest unit of the column's own type.
+  const isRounded = exact ? `given !~ '^ *[+-]?[0-9]+ *$' AND ${exact}::${type} <> ${exact}` : 'false';
+  const { rows } = await connection.query(
+    `SELECT cell, ${isRounded} FROM ROWS FROM (json_to_recordset($1) AS (cell ${type}, given text)) WITH ORDINALITY
+     ORDER BY ordinality`,
+    [JSON.stringify(cells.map((cell) => ({ cell, given: exact && cell })))],
+  );
+  const at = rows.findIndex(([, rounded]) => rounded === 't');
+  if (at >= 0)
+    throw new Misfit(`${describeValue(cells[at])} would become ${describeValue(rows[at][0])}. ${ROUND_CURE}`);
+  return rows.map(([cell]) => cell);
 }
 
 async function advanceSequences(connection: Connection, table: Table, columns: readonly Column[]): Promise<void> {

@@ -10,9 +10,11 @@ export const createSyntax = (policy = ''): Syntax => ({
   createStage: (stage, select) => `CREATE TABLE ${stage} AS ${select}`,
   dropStage: (stage) => `DROP TABLE ${stage}`,
   sameText: (left, right) => `${left} = ${right} COLLATE BINARY`,
-  // Where the key has no index, SQLite makes one for a join, but not for NOT EXISTS.
-  unmatched: ({ table, stage, condition }) =>
-    `${stage}.rowid NOT IN (SELECT ${stage}.rowid FROM ${stage}, ${table} WHERE ${condition})`,
+  // SQLite makes an index for a join, but not for NOT EXISTS.
+  unmatched: ({ table, stage, condition }) => ({
+    first: [],
+    condition: `${stage}.rowid NOT IN (SELECT ${stage}.rowid FROM ${stage}, ${table} WHERE ${condition})`,
+  }),
   delete({ table, stage, condition }, described) {
     const id = (described as SqliteTable).rowId.map((name) => `${table}.${doubleQuoted(name)}`).join(', ');
     return `DELETE FROM ${table} WHERE (${id}) IN (SELECT ${id} FROM ${stage}, ${table} WHERE ${condition})`;

@@ -3,17 +3,16 @@ import { stringifyJson, toText } from '../../values/json.js';
 import { kindOf } from '../../values/kind.js';
 import { isNumeric, toDecimal } from '../../values/number.js';
 import { type Reading, readValue, unpad } from '../../values/reading.js';
-import { type Cell, type Column, type ColumnKind, type ColumnType, Misfit } from '../column.js';
+import { type Cell, type Column, type ColumnKind, type ColumnType, type Fit, Misfit } from '../column.js';
 import { hexBytes, tryJson } from './decode.js';
 import { fitExact, fitFloat } from './fit-number.js';
 import { fitDate, fitTime, fitTimestamp } from './fit-time.js';
-
-type Fit = (value: unknown, type: ColumnType, reading: Reading, round: boolean) => string;
 
 const FITS: Record<ColumnKind, Fit> = {
   text: fitText,
   padded: (value, type) => fitText(unpad(toText(value)), type),
   uuid: fitUuid,
+  inet6: fitInet6,
   integer: fitExact,
   decimal: fitExact,
   float: fitFloat,
@@ -25,8 +24,10 @@ const FITS: Record<ColumnKind, Fit> = {
   binary: fitBinary,
   json: fitJson,
   any: fitAny,
-  other: (value, type) => fitText(Array.isArray(value) && type.isArray ? arrayLiteral(value) : value, type),
+  other: fitText,
 };
+
+export const fitOf = (type: ColumnType): Fit => type.fit ?? FITS[type.kind];
 
 /** The kinds in which "" is a value of its own. In any other it is null. */
 const HOLD_EMPTY = new Set<ColumnKind>(['text', 'padded', 'binary', 'json', 'any']);
@@ -42,7 +43,7 @@ export function takesOnlyEmpty({ kind, notNull }: Column): boolean {
  */
 export function fitter(column: Column, reading: Reading, round: boolean): (value: unknown) => Cell {
   const { kind, notNull, settle } = column;
-  const spell = FITS[kind];
+  const spell = fitOf(column);
   const emptyIsNull = reading.emptyIsNull || !HOLD_EMPTY.has(kind);
   const isText = kind === 'text' || kind === 'padded';
   return (given) => {
@@ -88,6 +89,13 @@ function fitUuid(value: unknown, _type: ColumnType, reading: Reading): string {
   return text;
 }
 
+/** A URL spells each address in one way. */
+function fitInet6(value: unknown): string {
+  const url = `http://[${toText(value)}]`;
+  if (!/^[\da-f:.]+$/i.test(toText(value)) || !URL.canParse(url)) throw new Misfit('it is not an IPv6 address');
+  return new URL(url).hostname.slice(1, -1);
+}
+
 /** A boolean with a range is a small integer, as in MySQL. */
 function fitBoolean(value: unknown, type: ColumnType, reading: Reading, round: boolean): string {
   const truth = readValue(value, reading, 'boolean');
@@ -111,14 +119,6 @@ function fitJson(value: unknown, _type: ColumnType, { emptyIsNull }: Reading): s
 function fitAny(value: unknown): string {
   if (typeof value === 'boolean') return String(Number(value));
   return ['number', 'binary'].includes(kindOf(value)) ? toText(value) : JSON.stringify(toText(value));
-}
-
-function arrayLiteral(items: unknown[]): string {
-  const literals = items.map((item) => {
-    if (item === null || item === undefined) return 'NULL';
-    return Array.isArray(item) ? arrayLiteral(item) : `"${toText(item).replace(/["\\]/g, '\\$&')}"`;
-  });
-  return `{${literals.join(',')}}`;
 }
 
 /** Members are in order of their names, and numbers have one spelling. A member that is null is not a missing one. */

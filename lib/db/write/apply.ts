@@ -12,6 +12,8 @@ import type { Target } from './target.js';
 
 const VERBS = { removed: 'deleted', changed: 'updated', added: 'inserted' };
 
+const SWAP_CURE = ' If rows swap unique values, first sync one of them to a spare value.';
+
 /** A row that is put off costs several statements, so the search for an order has a limit. */
 const MOST_PUT_OFF = 5000;
 
@@ -76,7 +78,7 @@ async function writeInOrder(target: Target, changes: ChangeSet, hasStoredKeys: b
 }
 
 function describeFault(
-  { settings }: Target,
+  { session, settings }: Target,
   changes: ChangeSet,
   type: WriteType,
   { error, line }: Fault,
@@ -86,12 +88,9 @@ function describeFault(
   const failure = (cause: string, cure: string) =>
     `${rows} cannot be ${VERBS[type]}: ${cause}. The table is as it was. ${cure}`;
   if (!(error instanceof WrongCount)) {
-    return new RowdiffError(
-      'ROW_REFUSED',
-      failure(driverMessage(error), 'Correct the source, or the rule of the table.'),
-      place,
-      { cause: error },
-    );
+    const maySwap = type === 'changed' && session.brokenRule(error) === 'unique';
+    const cure = `Correct the source, or the rule of the table.${maySwap ? SWAP_CURE : ''}`;
+    return new RowdiffError('ROW_REFUSED', failure(driverMessage(error), cure), place, { cause: error });
   }
   const { matched } = error;
   const alone =

@@ -60,9 +60,9 @@ async function writeStaged(
       matched += await session.run(mapping.mark ? statements.update(nulls, differs) : statements.delete(nulls));
       continue;
     }
-    matched += await session.run(type === 'added' ? statements.insert(nulls) : statements.update(nulls, differs));
+    matched += await session.run(type === 'added' ? await statements.insert(nulls) : statements.update(nulls, differs));
     if (type === 'added' && mapping.mark) matched += await session.run(statements.revive(nulls, mapping.mark));
-    if (settings.where !== undefined) await refuseOutside(target, changes, statements.findOutside(nulls));
+    if (settings.where !== undefined) await refuseOutside(target, changes, await statements.findOutside(nulls));
   }
   return matched;
 }

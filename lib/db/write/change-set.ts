@@ -11,8 +11,6 @@ import type { Constant, Mapping } from './mapping.js';
 import type { DeleteLimit, WriteSettings, WriteType } from './options.js';
 
 const PLANNED_OF_EACH = 10;
-/** For each type of change. The rest wait on disk. */
-const BYTES_IN_MEMORY = 8 * 2 ** 20;
 
 /** One change that a dry run would write. Values are spelled as the table would get them. */
 export interface PlannedChange {
@@ -56,7 +54,7 @@ export class ChangeSet {
   constructor(mapping: Mapping, settings: WriteSettings, stats: SyncStats, scope: Scope) {
     const { constants, mark, keys } = mapping;
     const batch = (constants: Constant[]): Batch => {
-      const queue = new SpillQueue(BYTES_IN_MEMORY, settings.tempDir);
+      const queue = new SpillQueue(0, settings.tempDir);
       scope.defer(() => queue.close());
       function* pieces() {
         for (const page of queue) {

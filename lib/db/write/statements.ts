@@ -42,7 +42,7 @@ export class Statements {
   }
 
   /** Inserts the rows whose keys are not there. */
-  insert(nulls: string): string {
+  async insert(nulls: string): Promise<string> {
     const { session, name, mapping, hasUniqueKey, inSlice } = this.#target;
     const pairs = this.#columns.flatMap((column, index) => (column.generated ? [] : [this.#assignment(index)]));
     const live = mapping.mark && opposite(mapping.mark);
@@ -52,23 +52,25 @@ export class Statements {
       name,
       pairs.map(([column]) => column),
     );
-    return `${insert} SELECT ${pairs.map(([, value]) => value).join(', ')} ${this.#unmatched(nulls, hasUniqueKey ? '1 = 1' : inSlice)}`;
+    return `${insert} SELECT ${pairs.map(([, value]) => value).join(', ')} ${await this.#unmatched(nulls, hasUniqueKey ? '1 = 1' : inSlice)}`;
   }
 
   /** Selects the key of a row that is not in the slice. */
-  findOutside(nulls: string): string {
+  async findOutside(nulls: string): Promise<string> {
     const keys = this.#stage.columns.slice(0, nulls.length).map(this.#target.session.syntax.value);
-    return `SELECT ${keys.join(', ')} ${this.#unmatched(nulls, this.#target.inSlice)} LIMIT 1`;
+    return `SELECT ${keys.join(', ')} ${await this.#unmatched(nulls, this.#target.inSlice)} LIMIT 1`;
   }
 
-  #unmatched(nulls: string, condition: string): string {
+  /** What follows a SELECT, which is to run next. */
+  async #unmatched(nulls: string, condition: string): Promise<string> {
+    const { session, hasUniqueKey } = this.#target;
     const pattern = [...nulls].map(
       (isNull, part) => `${this.#stage.columns[part].name} IS ${isNull === '1' ? '' : 'NOT '}NULL`,
     );
     const join = this.#join(nulls, condition);
-    const unmatched =
-      this.#target.session.syntax.unmatched?.(join) ??
-      `NOT EXISTS (SELECT 1 FROM ${join.table} WHERE ${join.condition})`;
+    const linear = hasUniqueKey ? undefined : session.syntax.unmatched?.(join);
+    for (const sql of linear?.first ?? []) await session.run(sql);
+    const unmatched = linear?.condition ?? `NOT EXISTS (SELECT 1 FROM ${join.table} WHERE ${join.condition})`;
     return `FROM ${join.stage} WHERE ${pattern.join(' AND ')} AND ${unmatched}`;
   }
 

@@ -37,7 +37,7 @@ export async function syncTable(
       mapping.keys.map(({ source, ignoreCase }) => ({ name: source, caseSensitive: !ignoreCase })),
     );
     const readings = await surveySource(source, mapping, settings);
-    const pair = pairsAsText(target, source, settings) ? textPairing : valuePairing;
+    const pair = (await pairsAsText(target, source, settings)) ? textPairing : valuePairing;
     const pairing = await pair(target, source, readings, settings, scope);
     const changes = new ChangeSet(mapping, write, stats, scope);
     const sourceRows = await findChanges(target, pairing, settings, changes, scope);

@@ -1,5 +1,5 @@
 // The fast way: the table is copied to a CSV file in the source's layout, so the sieve drops most rows unparsed.
-import type { ColumnKind } from '../../db/column.js';
+import { type ColumnKind, holdsInstants } from '../../db/column.js';
 import { tablePlace } from '../../db/find-table.js';
 import { rowFitter } from '../../db/write/fitting.js';
 import type { Target } from '../../db/write/target.js';
@@ -20,11 +20,8 @@ const COMMA = 0x2c;
 /** The kinds whose spellings the engine tells apart just as their columns do. */
 const KEY_KINDS = new Set<ColumnKind>(['text', 'padded', 'uuid', 'integer', 'boolean', 'date', 'timestamp']);
 
-export function pairsAsText(
-  { mapping, table, settings }: Target,
-  { input }: Opened,
-  { types, shortcuts }: Settings,
-): boolean {
+export async function pairsAsText(target: Target, { input }: Opened, { types, shortcuts }: Settings): Promise<boolean> {
+  const { mapping, table, settings } = target;
   const { keys, values } = mapping;
   const columns = [...keys, ...values].map(({ column }) => column);
   return (
@@ -36,8 +33,17 @@ export function pairsAsText(
     ) &&
     columns.every(({ kind }) => kind !== 'any' && kind !== 'other') &&
     // A row of nulls would be a blank line.
-    columns.some(({ name, notNull }) => notNull || table.primaryKey.includes(name))
+    columns.some(({ name, notNull }) => notNull || table.primaryKey.includes(name)) &&
+    !(await hasFarKeys(target))
   );
+}
+
+/** Outside these years, the engine would take two spellings of one instant for two keys. */
+async function hasFarKeys(target: Target): Promise<boolean> {
+  const tests = target.mapping.keys
+    .filter(({ column }) => holdsInstants(column))
+    .map(({ column }) => `${target.column(column)} NOT BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999'`);
+  return tests.length > 0 && (await target.count(tests.join(' OR '))) > 0;
 }
 
 export async function textPairing(

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import Sqlite from 'better-sqlite3';
 import mysql from 'mysql2/promise';
 import pg from 'pg';
-import { inject, onTestFinished } from 'vitest';
+import { inject, onTestFinished, vi } from 'vitest';
 import { folder } from '../../support/files.js';
 
 const SERVERS = inject('servers');
@@ -73,6 +73,17 @@ export async function database(dialect, sql) {
   if (sql) await db.run(sql);
   const rows = async (query) => (await db.values(query)).map((row) => row.map(String).join('|'));
   return { ...db, rows };
+}
+
+const CONNECTIONS = {
+  postgres: 'SELECT COUNT(*) FROM pg_stat_activity WHERE application_name = current_schema',
+  mysql: 'SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE()',
+};
+
+/** Fails unless the test's own connection is soon the only one to its server's database. */
+export async function untilAlone(dialect, { rows }) {
+  const isAlone = async () => (await rows(CONNECTIONS[dialect]))[0] === '1';
+  if (CONNECTIONS[dialect]) await vi.waitUntil(isAlone, { interval: 2, timeout: 10_000 });
 }
 
 export const SALES = `

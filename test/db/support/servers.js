@@ -68,7 +68,7 @@ const KINDS = {
     stopSignal: 'SIGKILL',
     url: (password, port) => `mysql://rowdiff:${password}@127.0.0.1:${port}/rowdiff`,
     secrets: (password) =>
-      `CREATE DATABASE rowdiff;\nGRANT ALL ON *.* TO rowdiff@'127.0.0.1' IDENTIFIED BY '${password}';\n`,
+      `CREATE DATABASE rowdiff;\nGRANT ALL ON *.* TO rowdiff@'127.0.0.1' IDENTIFIED BY '${password}' WITH GRANT OPTION;\n`,
     install: ({ data }) => [
       '--no-defaults',
       `--datadir=${data}`,
