@@ -20,23 +20,43 @@ export interface TableOptions {
   tempDir?: string;
 }
 
+export interface TableSource extends Source {
+  /** Reads the rest of the rows into `scope`, where they wait. The table is then free to change. */
+  detach(scope: Scope): Promise<unknown>;
+}
+
 /** The rows of a table or a query, as of one moment. */
-export function tableSource(database: Database, options: TableOptions): Source {
+export function tableSource(database: Database, options: TableOptions): TableSource {
   const { table, query, tempDir } = options;
   dialectOf(database);
   if ((table === undefined) === (query === undefined)) {
     throw badOption('a database input needs either "table" (--table) or "query" (--query). Give one of them.');
   }
+  /** Resolves when the last piece of work on the input is done. Each waits for the one before. */
+  let ready: Promise<ObjectInput> | undefined;
+  let isHeld = false;
+
+  function inTurn<T>(scope: Scope, work: (input: ObjectInput) => Promise<T>): Promise<T> {
+    const input = ready ?? openRows(database, options, scope).catch(fail);
+    const result = input.then(work);
+    ready = result.then(() => input);
+    ready.catch(() => {});
+    return result;
+  }
+
+  const detach = (scope: Scope) =>
+    inTurn(scope, async (input) => {
+      if (!isHeld) await holdInput(input, { tempDir }, scope);
+      isHeld = true;
+    });
+
   return {
     file: table === undefined ? 'query' : tablePlace(checkTableName(table)),
+    detach,
     async open({ scope }) {
-      // The connection is let go at the last row, as the work may go on for long after that.
-      const reading = new Scope();
-      scope.defer(() => reading.close());
-      const input = await openRows(database, options, reading).catch(fail);
       // A borrowed connection may be needed for another input, or for the writes.
-      if (isBorrowed(database)) await holdInput(input, { tempDir }, scope);
-      return input;
+      if (isBorrowed(database)) await detach(scope);
+      return inTurn(scope, async (input) => ({ ...input, read: () => inTurn(scope, () => input.read()) }));
     },
   };
 }
@@ -45,7 +65,10 @@ function fail(cause: unknown): never {
   throw databaseFailure(cause, 'Check the URL, the server, and the table or query.');
 }
 
-async function openRows(database: Database, { table, query = '' }: TableOptions, scope: Scope): Promise<ObjectInput> {
+async function openRows(database: Database, { table, query = '' }: TableOptions, outer: Scope): Promise<ObjectInput> {
+  // The connection is let go at the last row, as the work may go on for long after that.
+  const scope = new Scope();
+  outer.defer(() => scope.close());
   const session = await connect(database, scope, 'read');
   const { columns, next } = table === undefined ? await session.select(query) : await selectTable(session, table);
   const names = columns.map(({ name }) => name);
@@ -53,6 +76,7 @@ async function openRows(database: Database, { table, query = '' }: TableOptions,
   if (twice !== undefined) {
     throw new RowdiffError('BAD_HEADER', `the result has two columns named ${quote(twice)}. Rename one with AS.`);
   }
+  let hasEnded = false;
   const build = compileBuilder(names);
   return {
     layout: { kind: 'objects' },
@@ -62,9 +86,11 @@ async function openRows(database: Database, { table, query = '' }: TableOptions,
     columns: names,
     types: new Map(columns.flatMap(({ name, kind }) => (SHARED_TYPES[kind] ? [[name, SHARED_TYPES[kind]]] : []))),
     async read() {
+      if (hasEnded) return undefined;
       const rows = await next().catch(fail);
       if (rows)
         return { rows: rows.map((values) => build(values.map((value, at) => decodeValue(columns[at].kind, value)))) };
+      hasEnded = true;
       await scope.close();
       return undefined;
     },

@@ -63,19 +63,15 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await db.all()).toEqual(SALES_ROWS);
   });
 
-  test.skipIf(dialect === 'mysql')(
-    'writes many rows quickly where the key has no index',
-    { timeout: 20_000 },
-    async () => {
-      const db = await database(dialect, 'CREATE TABLE t (part INTEGER, at TIMESTAMP NULL, n INTEGER)');
-      const to = { target: db.url, table: 't', key: 'part,at', where: 'part > 0' };
-      const rows = (_change, part) =>
-        Array.from({ length: 15_000 }, (_, n) => ({ _change, part, at: new Date(1e12 + n * 1000), n }));
-      await write(rows('added', 1), to);
-      if (dialect === 'sqlite') await db.run("UPDATE t SET at = replace(at, ' ', 'T')");
-      expect(await write([...rows('changed', 1), ...rows('added', 2)], to)).toBe('+15000 -0 ~15000 =0');
-    },
-  );
+  test('writes many rows quickly where the key has no index', { timeout: 20_000 }, async () => {
+    const db = await database(dialect, 'CREATE TABLE t (part INTEGER, at TIMESTAMP NULL, n INTEGER)');
+    const to = { target: db.url, table: 't', key: 'part,at', where: 'part > 0' };
+    const rows = (_change, part) =>
+      Array.from({ length: 15_000 }, (_, n) => ({ _change, part, at: new Date(1e12 + n * 1000), n }));
+    await write(rows('added', 1), to);
+    if (dialect === 'sqlite') await db.run("UPDATE t SET at = replace(at, ' ', 'T')");
+    expect(await write([...rows('changed', 1), ...rows('added', 2)], to)).toBe('+15000 -0 ~15000 =0');
+  });
 
   test('marks and revives rows', async () => {
     const db = await sales(dialect, 'ALTER TABLE sales ADD gone INTEGER');
