@@ -40,19 +40,3 @@ export function decodeCells(piece: string): Cell[] {
 function decodeCell(cell: string): Cell {
   return cell === NULL ? null : cell.replace(/\\(.)/g, (_, letter) => ESCAPED[letter]);
 }
-
-/**
- * Cuts pieces into the cells of INSERT statements, with at most `most` cells unless one row has more. A statement's
- * rows are a power of two, so that few have to be prepared.
- */
-export function* insertBatches(pieces: Iterable<string>, width: number, most: number): Generator<Cell[]> {
-  for (const piece of pieces) {
-    const cells = decodeCells(piece);
-    for (let at = 0; at < cells.length; ) {
-      const rows = Math.max(Math.floor(Math.min(cells.length - at, most) / width), 1);
-      const end = at + width * 2 ** (31 - Math.clz32(rows));
-      yield cells.slice(at, end);
-      at = end;
-    }
-  }
-}

@@ -6,19 +6,20 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readRows, sync, writeChanges } from '../../index.ts';
 import { counts, csv, database, has } from './support/databases.js';
 
-const TABLE = `CREATE TABLE t (id INTEGER PRIMARY KEY, "é:a?" VARCHAR(9)); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')`;
+const TABLE = `CREATE TABLE t (id INTEGER PRIMARY KEY, "é:a?" VARCHAR(40)); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')`;
+const TEXT = "é漢😀 \\'); ? :a $& \\N \\";
 const ROWS = [
   { id: 1, 'é:a?': 'a' },
-  { id: 2, 'é:a?': 'é漢😀' },
+  { id: 2, 'é:a?': TEXT },
   { id: 4, 'é:a?': null },
 ];
 
 async function expectSound(db, client) {
   const to = { target: client, table: 't' };
-  expect(counts(await sync({ ...to, ...csv('id,é:a?\n1,a\n2,é漢😀\n4,\n') }))).toBe('+1 -1 ~1 =1');
+  expect(counts(await sync({ ...to, ...csv(`id,é:a?\n1,a\n2,${TEXT}\n4,\n`) }))).toBe('+1 -1 ~1 =1');
   expect(counts(await sync({ ...to, source: ROWS }))).toBe('+0 -0 ~0 =3');
   await pipeline([{ _change: 'changed', ...ROWS[0] }], writeChanges(to));
-  expect(await db.rows('SELECT * FROM t ORDER BY id')).toEqual(['1|a', '2|é漢😀', '4|null']);
+  expect(await db.rows('SELECT * FROM t ORDER BY id')).toEqual(['1|a', `2|${TEXT}`, '4|null']);
   expect(await readRows(client, { query: 'SELECT * FROM t ORDER BY id' }).toArray()).toEqual(ROWS);
 }
 
@@ -40,6 +41,9 @@ describe.runIf(has('mysql'))('mysql2', () => {
     [{ queryFormat: (sql) => sql.replace(/:\w+/g, 'NULL') }],
     [{}, 'SET sql_select_limit = 2'],
     [{}, 'SET autocommit = 0'],
+    [{}, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'"],
+    [{}, "SET sql_mode = 'ORACLE'"],
+    [{ charset: 'gbk' }],
     [{}, "SET completion_type = 'CHAIN'"],
   ])('with %o %s', async ([options, setting = 'DO 0']) => {
     const db = await database('mysql', TABLE);

@@ -20,6 +20,7 @@ const SETTINGS = {
 /** The same for the driver's options. In any other character set, it would drop the high bits of what it sends. */
 const OPTIONS = { charsetNumber: 224, typeCast: true, nestTables: false, namedPlaceholders: false, queryFormat: null };
 const IN_TRANSACTION = 1;
+const NO_BACKSLASH_ESCAPES = 512;
 const BATCH_BYTES = 256 * 1024;
 
 export interface Rows {
@@ -31,6 +32,8 @@ export interface Rows {
 export class Connection {
   /** Statements that put a borrowed client back as it was. They run last in, first out. */
   readonly undo: string[] = [];
+  /** Whether a backslash in a literal is an escape. */
+  hasEscapes = true;
   readonly #client: Client;
   readonly #scope: Scope;
   readonly #changed = new Bell();
@@ -60,7 +63,8 @@ export class Connection {
     if (serverStatus & IN_TRANSACTION && purpose === 'write') throw inTransaction();
     connection.#override();
     connection.undo.push(assign((name) => `@@${name} = @rowdiff_${name}`));
-    await connection.run(assign((name, value) => `@@${name} = ${value}`));
+    const settled = await connection.run(assign((name, value) => `@@${name} = ${value}`));
+    connection.hasEscapes = !(settled.serverStatus & NO_BACKSLASH_ESCAPES);
     if (serverStatus & IN_TRANSACTION) return connection;
     connection.undo.push('ROLLBACK');
     await connection.run(purpose === 'read' ? 'START TRANSACTION READ ONLY' : 'START TRANSACTION');

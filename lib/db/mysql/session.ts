@@ -2,12 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Scope } from '../../scope.js';
 import type { Column } from '../column.js';
 import { MARK_STAGE, qualified, type Result, type Session, STAGE } from '../dialect.js';
-import { insertBatches } from '../lines.js';
+import { decodeCells } from '../lines.js';
 import { describe, fieldColumn, findTables } from './catalog.js';
 import { Connection } from './connection.js';
-import { csvLine, isBits, placeholder, syntax } from './syntax.js';
+import { csvLine, isBits, syntax, valueRows } from './syntax.js';
 
-const CELLS_A_STATEMENT = 8192;
 const YEAR_SECONDS = 31_536_000;
 /** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
 const ROW_ERRORS = [1265, 1364, 1366, 3819];
@@ -64,17 +63,15 @@ export async function connect(database: string | object, scope: Scope, purpose: 
         into,
         columns.map(({ name }) => syntax.name(name)),
       );
-      const row = `(${columns.map(placeholder)})`;
       let count = 0;
       let sent: Promise<unknown> | undefined;
-      for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
+      for (const piece of pieces) {
+        // Made while the server takes the one before. The driver would encode parameters while the server waits.
+        const sql = `${insert} VALUES ${valueRows(columns, decodeCells(piece), connection.hasEscapes)}`;
         await sent;
-        // The next batch is made ready while the server takes this one.
-        sent = connection
-          .run(`${insert} VALUES ${row}${`,${row}`.repeat(cells.length / columns.length - 1)}`, cells)
-          .then(({ affectedRows }) => {
-            count += affectedRows;
-          });
+        sent = connection.run(sql).then(({ affectedRows }) => {
+          count += affectedRows;
+        });
         sent.catch(() => {});
       }
       await sent;

@@ -1,4 +1,4 @@
-import type { Column } from '../column.js';
+import type { Cell, Column } from '../column.js';
 import type { Syntax } from '../dialect.js';
 
 /** An index holds so many bytes, and at most sixteen columns. */
@@ -44,11 +44,26 @@ function stageIndex(keys: readonly Column[]): string[] {
   return parts.length > 0 ? [`KEY (${parts.join(', ')})`] : [];
 }
 
-/** What turns a cell, which is text, into the column's value. */
-export function placeholder(column: Column): string {
-  // As text, 0 is a character to the one and 2000 to the other.
-  if (isBits(column) || column.type.startsWith('year')) return 'CAST(? AS UNSIGNED)';
-  return column.kind === 'binary' ? 'UNHEX(SUBSTRING(?, 3))' : '?';
+/** The rows after VALUES, from the cells of one row after another. The server's mode says if a backslash is an escape. */
+export function valueRows(columns: readonly Column[], cells: readonly Cell[], hasEscapes: boolean): string {
+  const special = hasEscapes ? /['\\]/g : /'/g;
+  const text = (cell: string) => `'${cell.search(special) < 0 ? cell : cell.replace(special, '$&$&')}'`;
+  const literals = columns.map((column) => {
+    if (column.kind === 'binary') return (cell: string) => `X${text(cell.slice(2))}`;
+    // As text, 0 is a character to the one and 2000 to the other.
+    return isBits(column) || column.type.startsWith('year')
+      ? (cell: string) => `CAST(${text(cell)} AS UNSIGNED)`
+      : text;
+  });
+  const rows: string[] = [];
+  for (let at = 0; at < cells.length; at += columns.length) {
+    rows.push(
+      literals
+        .map((literal, index) => (cells[at + index] === null ? 'NULL' : literal(cells[at + index] as string)))
+        .join(),
+    );
+  }
+  return `(${rows.join('),(')})`;
 }
 
 /** A row of CSV as one value. It is bytes, so that columns of any collations can be joined. */

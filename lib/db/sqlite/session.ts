@@ -2,7 +2,7 @@ import type { Statement } from 'better-sqlite3';
 import type { Scope } from '../../scope.js';
 import type { Cell, ColumnKind } from '../column.js';
 import type { Result, Session } from '../dialect.js';
-import { insertBatches } from '../lines.js';
+import { decodeCells } from '../lines.js';
 import { hexBytes } from '../values/decode.js';
 import { columnType, describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
@@ -89,7 +89,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       const native = [...columns.entries()].filter(([, { kind }]) => NATIVE_KINDS.includes(kind));
       const statements = new Map<number, Statement>();
       let count = 0;
-      for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
+      for (const cells of insertBatches(pieces, columns.length)) {
         const rows = cells.length / columns.length;
         if (!statements.has(rows)) statements.set(rows, await prepare(`${insert} VALUES ${Array(rows).fill(row)}`));
         const values: unknown[] = cells;
@@ -105,6 +105,19 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     keyAligner: (table, keys) => keyAligner(connection, table, keys),
     commit: async () => void (await run('COMMIT')),
   };
+}
+
+/** Cuts pieces into the cells of INSERT statements. Their rows are a power of two, so that few have to be prepared. */
+function* insertBatches(pieces: Iterable<string>, width: number): Generator<Cell[]> {
+  for (const piece of pieces) {
+    const cells = decodeCells(piece);
+    for (let at = 0; at < cells.length; ) {
+      const rows = Math.max(Math.floor(Math.min(cells.length - at, CELLS_A_STATEMENT) / width), 1);
+      const end = at + width * 2 ** (31 - Math.clz32(rows));
+      yield cells.slice(at, end);
+      at = end;
+    }
+  }
 }
 
 function nativeValue(kind: ColumnKind, cell: Cell): unknown {
