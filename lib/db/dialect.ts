@@ -37,6 +37,8 @@ export interface Session {
   /** Returns the number of rows that the statement matched. */
   run(sql: string): Promise<number>;
   select(sql: string): Promise<Result>;
+  /** For a user's query, where `select` would give some type with less than all its digits. */
+  selectGiven?(sql: string): Promise<Result>;
   /** Gives `take` rows as CSV without a header, and returns their count. */
   dump(rows: Dump, take: (bytes: Uint8Array) => void): Promise<number>;
   /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */

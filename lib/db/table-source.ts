@@ -56,7 +56,10 @@ export function tableSource(database: Database, options: TableOptions): TableSou
     async open({ scope }) {
       // A borrowed connection may be needed for another input, or for the writes.
       if (isBorrowed(database)) await detach(scope);
-      return inTurn(scope, async (input) => ({ ...input, read: () => inTurn(scope, () => input.read()) }));
+      const input = await inTurn(scope, async (opened) => opened);
+      // Rows that were held would count their places from there.
+      const read = () => inTurn(scope, () => input.read()).then((batch) => batch && { rows: batch.rows });
+      return { ...input, read };
     },
   };
 }
@@ -70,7 +73,8 @@ async function openRows(database: Database, { table, query = '' }: TableOptions,
   const scope = new Scope();
   outer.defer(() => scope.close());
   const session = await connect(database, scope, 'read');
-  const { columns, next } = table === undefined ? await session.select(query) : await selectTable(session, table);
+  const { columns, next } =
+    table === undefined ? await (session.selectGiven ?? session.select)(query) : await selectTable(session, table);
   const names = columns.map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice !== undefined) {

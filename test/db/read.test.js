@@ -47,6 +47,23 @@ test.for(
   expect(await db.rows(sql)).toEqual([settings]);
 });
 
+test
+  .runIf(has('mysql'))
+  .for([
+    'SELECT * FROM t ORDER BY v DESC;',
+    'WITH u AS (SELECT * FROM t) SELECT * FROM u ORDER BY v DESC',
+    'WITH u AS (SELECT * FROM t) SELECT * FROM u ORDER BY v DESC LIMIT 2 -- all',
+  ])('gives every digit of a FLOAT, in the order of %s', async (query) => {
+  const db = await database(
+    'mysql',
+    "CREATE TABLE t (v FLOAT, ok BOOLEAN, doc JSON); INSERT INTO t VALUES (1234.567, 1, '[1]'), (1234.568, 0, NULL)",
+  );
+  expect(await readRows(db.url, { query }).toArray()).toEqual([
+    { v: 1234.568, ok: false, doc: null },
+    { v: 1234.567, ok: true, doc: [1] },
+  ]);
+});
+
 test.runIf(has('mysql'))('a result that the server breaks off is an error, not an end', async () => {
   const db = await database('mysql');
   const rows = readRows(db.url, { query: ENDLESS.mysql })[Symbol.asyncIterator]();

@@ -3,6 +3,8 @@ import { Bell, type Scope } from '../../scope.js';
 import { inTransaction, loadDriver } from '../failures.js';
 import { escapeStrays } from '../url.js';
 
+export const ALL_ROWS = '18446744073709551615';
+
 /** Each variable of the session that matters, and its value. A result that is not being read must not time out. */
 const SETTINGS = {
   time_zone: "'+00:00'",
@@ -10,7 +12,7 @@ const SETTINGS = {
   character_set_results: 'utf8mb4',
   collation_connection: "IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_unicode_ci')",
   completion_type: "'NO_CHAIN'",
-  sql_select_limit: '18446744073709551615',
+  sql_select_limit: ALL_ROWS,
   net_write_timeout: '31536000',
   sql_safe_updates: '0',
   // Strict, so that no value is cut to fit, and without the modes that change what a value means.

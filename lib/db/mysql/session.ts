@@ -3,9 +3,10 @@ import type { Scope } from '../../scope.js';
 import type { Column } from '../column.js';
 import { MARK_STAGE, qualified, type Result, type Session, STAGE } from '../dialect.js';
 import { decodeCells } from '../lines.js';
-import { describe, fieldColumn, findTables } from './catalog.js';
-import { Connection } from './connection.js';
+import { describe, findTables } from './catalog.js';
+import { ALL_ROWS, Connection } from './connection.js';
 import { csvLine, isBits, syntax, valueRows } from './syntax.js';
+import { fieldColumn } from './types.js';
 
 const YEAR_SECONDS = 31_536_000;
 /** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
@@ -46,6 +47,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       return sql.startsWith('UPDATE') ? Number(/\d+/.exec(info)?.[0] ?? affectedRows) : affectedRows;
     },
     select: (sql) => select(connection, sql),
+    selectGiven: (sql) => selectGiven(connection, sql),
     async dump({ columns, from }, take) {
       const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);
       let count = 0;
@@ -91,6 +93,23 @@ async function select(connection: Connection, sql: string): Promise<Result> {
     columns,
     next: async () => (await next())?.map((row) => row.map((bytes, index) => bytes && readers[index](bytes))),
   };
+}
+
+/** The server prints a FLOAT to six digits, so a query that has one is put inside another. */
+async function selectGiven(connection: Connection, sql: string): Promise<Result> {
+  // An inner query keeps its order only under a LIMIT, and cannot have two.
+  for (const limit of [`LIMIT ${ALL_ROWS}`, '']) {
+    const rows = `(${sql.replace(/;\s*$/, '')}\n${limit}) AS rowdiff_query`;
+    const probe = await select(connection, `SELECT * FROM ${rows} LIMIT 0`).catch(() => undefined);
+    if (!probe) continue;
+    await probe.next();
+    if (!probe.columns.some(({ kind }) => kind === 'float')) break;
+    return {
+      ...(await select(connection, `SELECT ${probe.columns.map(syntax.value)} FROM ${rows}`)),
+      columns: probe.columns,
+    };
+  }
+  return select(connection, sql);
 }
 
 function bytesReader(column: Column): (bytes: Buffer) => unknown {

@@ -1,61 +1,12 @@
-import { toText } from '../../values/json.js';
-import { type Column, type ColumnType, type Fit, integerRange, Misfit, type Table, type TableName } from '../column.js';
-import { ROUND_CURE } from '../values/fit-number.js';
+import type { Column, ColumnType, Table, TableName } from '../column.js';
 import { arrayFit } from './arrays.js';
 import type { Connection } from './connection.js';
 import { moneyFit } from './money.js';
+import { columnType, fitMicroseconds } from './types.js';
 
 export interface PostgresColumn extends Column {
   /** Where the server rounds to the column's type, as for `interval(0)`: the same type without that limit. */
   exactType?: string;
-}
-
-/** A modifier counts four bytes of header, but for times. Without one it is -1. */
-const textLength = (modifier: number) => (modifier < 0 ? undefined : modifier - 4);
-const timeScale = (modifier: number) => (modifier < 0 ? 6 : modifier);
-
-function numeric(modifier: number): ColumnType {
-  if (modifier < 0) return { kind: 'decimal' };
-  // The scale is the low eleven bits, with a sign.
-  const scale = ((modifier - 4) << 21) >> 21;
-  return { kind: 'decimal', scale, wholeDigits: ((modifier - 4) >> 16) - scale };
-}
-
-/** For types that hold times which only the server reads. It rounds them to microseconds. */
-const fitMicroseconds: Fit = (value, _type, _reading, round) => {
-  const text = toText(value);
-  if (round || !/:\d+\.\d{6}0*[1-9]|\.\d{6}0*[1-9]\d* *s/i.test(text)) return text;
-  throw new Misfit(`its seconds have more than 6 decimal places. ${ROUND_CURE}`);
-};
-const holdsTimes = (): ColumnType => ({ kind: 'other', fit: fitMicroseconds });
-
-const TYPES_BY_OID: Record<number, (modifier: number) => ColumnType> = {
-  16: () => ({ kind: 'boolean' }),
-  17: () => ({ kind: 'binary' }),
-  20: () => ({ kind: 'integer', range: integerRange(64) }),
-  21: () => ({ kind: 'integer', range: integerRange(16) }),
-  23: () => ({ kind: 'integer', range: integerRange(32) }),
-  25: () => ({ kind: 'text' }),
-  114: () => ({ kind: 'json' }),
-  700: () => ({ kind: 'float' }),
-  701: () => ({ kind: 'double' }),
-  1042: (modifier) => ({ kind: 'padded', length: textLength(modifier) }),
-  1043: (modifier) => ({ kind: 'text', length: textLength(modifier) }),
-  1082: () => ({ kind: 'date' }),
-  1083: (modifier) => ({ kind: 'time', scale: timeScale(modifier) }),
-  1114: (modifier) => ({ kind: 'timestamp', scale: timeScale(modifier) }),
-  1184: (modifier) => ({ kind: 'timestamp', scale: timeScale(modifier) }),
-  1186: holdsTimes,
-  1266: holdsTimes,
-  1700: numeric,
-  2950: () => ({ kind: 'uuid' }),
-  3802: () => ({ kind: 'json' }),
-  3908: holdsTimes,
-  3910: holdsTimes,
-};
-
-export function columnType(oid: number, modifier: number): ColumnType {
-  return TYPES_BY_OID[oid]?.(modifier) ?? { kind: 'other' };
 }
 
 export async function findTables(connection: Connection, name: string) {
@@ -67,7 +18,7 @@ export async function findTables(connection: Connection, name: string) {
   return rows.map(([schema, name, visible]) => ({ schema, name, isDefault: visible === 't' }));
 }
 
-/** Follows each domain and array down to the type that it stands on. `loose` is the column's type with no modifier. */
+/** Follows each domain and array down to the type that it stands on. */
 const COLUMNS = `
   WITH RECURSIVE base AS (
     SELECT attrelid AS relation, attnum AS place, atttypid AS type, atttypmod AS modifier, false AS is_array
@@ -81,7 +32,7 @@ const COLUMNS = `
     'name', attname, 'type', format_type(atttypid, atttypmod), 'oid', t.oid::bigint, 'modifier', modifier,
     'notNull', attnotnull, 'generated', attgenerated <> '', 'fixed', attidentity = 'a', 'hasDefault', atthasdef,
     'isText', typtype = 'e' OR typname = 'citext', 'isArray', is_array,
-    'loose', format_type(t.oid, -1), 'zero', CASE typname WHEN 'money' THEN 0::money::text END,
+    'plainType', format_type(t.oid, -1), 'zero', CASE typname WHEN 'money' THEN 0::money::text END,
     'collates', typname = 'citext' OR EXISTS (SELECT FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic),
     'inKey', EXISTS (SELECT FROM pg_constraint WHERE conrelid = relation AND contype = 'p' AND place = ANY (conkey)))
   FROM base JOIN pg_type t ON t.oid = type AND typtype <> 'd' AND typinput <> 'array_in'::regproc
@@ -110,7 +61,7 @@ export async function describe(connection: Connection, { schema, name }: TableNa
         ...(base.isArray ? { kind: 'other', fit: arrayFit(item) } : item),
         ...{ name, type, notNull, generated, fixed, collates },
         defaultSql: hasDefault ? 'DEFAULT' : undefined,
-        exactType: mayRound ? `${base.loose}${base.isArray ? '[]' : ''}` : undefined,
+        exactType: mayRound ? `${base.plainType}${base.isArray ? '[]' : ''}` : undefined,
       };
     },
   );

@@ -6,9 +6,10 @@ import { type Cell, type Column, Misfit, type Table } from '../column.js';
 import { qualified, type Result, type Session } from '../dialect.js';
 import { loadDriver } from '../failures.js';
 import { ROUND_CURE } from '../values/fit-number.js';
-import { columnType, describe, findTables, type PostgresColumn } from './catalog.js';
+import { describe, findTables, type PostgresColumn } from './catalog.js';
 import { Connection, PACKAGES } from './connection.js';
 import { csvValue, syntax } from './syntax.js';
+import { columnType } from './types.js';
 
 const FETCH_LENGTH = 2 ** 20;
 const MOST_FETCHED = 4096;

@@ -4,10 +4,11 @@ import type { Cell, ColumnKind } from '../column.js';
 import type { Result, Session } from '../dialect.js';
 import { decodeCells } from '../lines.js';
 import { hexBytes } from '../values/decode.js';
-import { columnType, describe, findTables, resolvesConflicts } from './catalog.js';
+import { describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
 import { keyAligner } from './key-spelling.js';
 import { createSyntax, csvLine } from './syntax.js';
+import { columnType } from './types.js';
 
 const BATCH_LENGTH = 128 * 1024;
 const CELLS_A_STATEMENT = 512;
