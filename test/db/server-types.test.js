@@ -57,7 +57,7 @@ describe.runIf(has('postgres') || has('mysql'))('a value', () => {
       [
         'postgres',
         'TEXT[]',
-        String.raw`{ a b , "c,\"\\", "", null, "NULL", d\ , [e=}`,
+        String.raw`{ a b , "c,\"\\", "", null, "NULL", d\  , [e=}`,
         String.raw`{"a b","c,\"\\","",NULL,"NULL","d ",[e=}`,
       ],
       ['postgres', 'TEXT[]', ['a"', null, ''], String.raw`{"a\"",NULL,""}`],

@@ -2,8 +2,9 @@ import { toText } from '../../values/json.js';
 import type { ColumnType, Fit } from '../column.js';
 import { fitOf } from '../values/fit.js';
 
-/** The bounds before an array, an item in quotes, or one without. */
-const TOKEN = /^\s*\[.*?=|"(?:[^"\\]|\\.)*"|(?:[^\s{},"\\]|\\.)(?:[^{},"\\]|\\.)*/gs;
+const BARE = String.raw`(?:[^ \t-\r{},"\\]|\\.)`;
+/** The bounds before an array, an item in quotes, or one without, which may have spaces inside it. */
+const TOKEN = new RegExp(String.raw`^\s*\[.*?=|"[^"\\]*(?:\\.[^"\\]*)*"|${BARE}(?:[ \t-\r]*${BARE})*`, 'gs');
 
 const quoted = (item: string) => `"${item.replace(/["\\]/g, '\\$&')}"`;
 
@@ -20,8 +21,8 @@ export function arrayFit(item: ColumnType): Fit {
     // Nothing is known of such items, not even what separates them.
     if (item.kind === 'other' && !item.fit) return text;
     return text.replace(TOKEN, (token, at) => {
-      if ((at === 0 && token[0] !== '"') || /^null$/i.test(token.trim())) return token;
-      const inner = token[0] === '"' ? token.slice(1, -1) : token.replace(/(?<![\s\\])\s+$/, '');
+      if ((at === 0 && token[0] !== '"') || /^null$/i.test(token)) return token;
+      const inner = token[0] === '"' ? token.slice(1, -1) : token;
       return spell(inner.replace(/\\(.)/gs, '$1'));
     });
   };

@@ -4,7 +4,7 @@ import { type Reading, readValue } from '../../values/reading.js';
 import { type Fit, Misfit } from '../column.js';
 import { fitExact } from '../values/fit-number.js';
 
-const AMOUNT = /^([^\d.,]*)([\d.,](?:.*\d)?)(\D*)$/;
+const AMOUNT = /^(\D*?)([.,]?\d(?:.*\d)?)(\D*)$/;
 
 /**
  * The server reads money by its locale: it rounds, and takes the other decimal mark for one between thousands.

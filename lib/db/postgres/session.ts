@@ -72,7 +72,7 @@ async function select(connection: Connection, sql: string): Promise<Result> {
 }
 
 async function dump(connection: Connection, select: string, take: (bytes: Uint8Array) => void): Promise<number> {
-  const copy = (await copyStreams()).to(`COPY (${select}) TO STDOUT (FORMAT csv)`);
+  const copy = Object.assign((await copyStreams()).to(`COPY (${select}) TO STDOUT (FORMAT csv)`), { callback() {} });
   const copied = connection.use((client) => finished(client.query(copy)));
   copied.catch((error) => copy.destroy(error));
   try {
@@ -80,8 +80,8 @@ async function dump(connection: Connection, select: string, take: (bytes: Uint8A
   } finally {
     // A copy cannot be stopped, and a connection that is kept has to be read to its end.
     copy.resume();
-    // Only this stops the timer of a client's `query_timeout`.
-    (copy as { callback?(): void }).callback?.();
+    // pg wraps this, to stop the timer of a `query_timeout`, and the copy never calls it.
+    copy.callback();
   }
   // The count follows the last row.
   await connection.script('');
