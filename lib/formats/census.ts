@@ -11,7 +11,7 @@ export type Census = Map<string, Mixture>;
 /** The columns share this. */
 const MOST_LITERALS = 100_000;
 
-export function countRow(census: Census, row: Fields): void {
+function countRow(census: Census, row: Fields): void {
   for (const name of Object.keys(row)) {
     if (!census.has(name)) census.set(name, new Mixture());
     census.get(name)?.see(row[name], MOST_LITERALS / census.size);
