@@ -37,12 +37,14 @@ export interface Session {
   /** Returns the number of rows that the statement matched. */
   run(sql: string): Promise<number>;
   select(sql: string): Promise<Result>;
+  /** For a user's query, where `select` would give some type with less than all its digits. */
+  selectGiven?(sql: string): Promise<Result>;
   /** Gives `take` rows as CSV without a header, and returns their count. */
   dump(rows: Dump, take: (bytes: Uint8Array) => void): Promise<number>;
   /** Inserts pieces of `encodeLine` text into a table, which is given as SQL. Returns the number of rows. */
   load(into: string, columns: readonly Column[], pieces: Iterable<string>): Promise<number>;
-  /** For columns of kind `other`: the texts as the column would give them back. */
-  respell?(column: Column, cells: Cell[]): Promise<Cell[]>;
+  /** For columns of kind `other`: the texts as the column would give them back. Throws a Misfit rather than round. */
+  respell?(column: Column, cells: Cell[], round: boolean): Promise<Cell[]>;
   /**
    * Where a table may hold one key in several spellings: returns what gives the keys in a stage, which are its first
    * columns, the spelling that they have in the table.
@@ -85,8 +87,8 @@ export interface Syntax {
   dropStage(stage: string): string;
   /** True only for the very same text, whatever the collation. */
   sameText(left: string, right: string): string;
-  /** A condition for the stage's rows that match no row of the table, where NOT EXISTS will not do. */
-  unmatched?(join: Join): string;
+  /** For a key that may have no index: a condition for the stage's rows that match no row, and what to run first. */
+  unmatched?(join: Join): { first: string[]; condition: string };
   delete(join: Join, table: Table): string;
   update(join: Join, assignments: readonly (readonly [column: string, value: string])[]): string;
   /** What comes before the SELECT or VALUES. */

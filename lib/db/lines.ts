@@ -9,10 +9,11 @@ const SPECIAL = /[\\\t\n\r]/;
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 const ESCAPED: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r' };
 
+/** With its line feed. */
 export function encodeLine(cells: readonly Cell[]): string {
   let line = encodeCell(cells[0]);
   for (let index = 1; index < cells.length; index++) line += `\t${encodeCell(cells[index])}`;
-  return line;
+  return `${line}\n`;
 }
 
 function encodeCell(cell: Cell): string {
@@ -38,20 +39,4 @@ export function decodeCells(piece: string): Cell[] {
 
 function decodeCell(cell: string): Cell {
   return cell === NULL ? null : cell.replace(/\\(.)/g, (_, letter) => ESCAPED[letter]);
-}
-
-/**
- * Cuts pieces into the cells of INSERT statements, with at most `most` cells unless one row has more. A statement's
- * rows are a power of two, so that few have to be prepared.
- */
-export function* insertBatches(pieces: Iterable<string>, width: number, most: number): Generator<Cell[]> {
-  for (const piece of pieces) {
-    const cells = decodeCells(piece);
-    for (let at = 0; at < cells.length; ) {
-      const rows = Math.max(Math.floor(Math.min(cells.length - at, most) / width), 1);
-      const end = at + width * 2 ** (31 - Math.clz32(rows));
-      yield cells.slice(at, end);
-      at = end;
-    }
-  }
 }

@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import type { Scope } from '../../scope.js';
 import type { Column } from '../column.js';
 import { MARK_STAGE, qualified, type Result, type Session, STAGE } from '../dialect.js';
-import { insertBatches } from '../lines.js';
-import { describe, fieldColumn, findTables } from './catalog.js';
-import { Connection } from './connection.js';
-import { csvLine, isBits, placeholder, syntax } from './syntax.js';
+import { decodeCells } from '../lines.js';
+import { describe, findTables } from './catalog.js';
+import { ALL_ROWS, Connection } from './connection.js';
+import { csvLine, isBits, syntax, valueRows } from './syntax.js';
+import { fieldColumn } from './types.js';
 
-const CELLS_A_STATEMENT = 8192;
 const YEAR_SECONDS = 31_536_000;
 /** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
 const ROW_ERRORS = [1265, 1364, 1366, 3819];
@@ -41,8 +41,13 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       if (isHeld !== '1') throw new Error('the wait for another sync of this table was broken off');
       await connection.run('START TRANSACTION');
     },
-    run: async (sql) => (await connection.run(sql)).affectedRows,
+    async run(sql) {
+      const { affectedRows, info } = await connection.run(sql);
+      // A client without the FOUND_ROWS flag is told the rows that changed. Those that matched come first in the text.
+      return sql.startsWith('UPDATE') ? Number(/\d+/.exec(info)?.[0] ?? affectedRows) : affectedRows;
+    },
     select: (sql) => select(connection, sql),
+    selectGiven: (sql) => selectGiven(connection, sql),
     async dump({ columns, from }, take) {
       const { next } = await connection.stream(`SELECT CONCAT(${csvLine(columns)}, X'0A') FROM ${from}`);
       let count = 0;
@@ -60,17 +65,15 @@ export async function connect(database: string | object, scope: Scope, purpose: 
         into,
         columns.map(({ name }) => syntax.name(name)),
       );
-      const row = `(${columns.map(placeholder)})`;
       let count = 0;
       let sent: Promise<unknown> | undefined;
-      for (const cells of insertBatches(pieces, columns.length, CELLS_A_STATEMENT)) {
+      for (const piece of pieces) {
+        // Made while the server takes the one before. The driver would encode parameters while the server waits.
+        const sql = `${insert} VALUES ${valueRows(columns, decodeCells(piece), connection.hasEscapes)}`;
         await sent;
-        // The next batch is made ready while the server takes this one.
-        sent = connection
-          .run(`${insert} VALUES ${row}${`,${row}`.repeat(cells.length / columns.length - 1)}`, cells)
-          .then(({ affectedRows }) => {
-            count += affectedRows;
-          });
+        sent = connection.run(sql).then(({ affectedRows }) => {
+          count += affectedRows;
+        });
         sent.catch(() => {});
       }
       await sent;
@@ -90,6 +93,23 @@ async function select(connection: Connection, sql: string): Promise<Result> {
     columns,
     next: async () => (await next())?.map((row) => row.map((bytes, index) => bytes && readers[index](bytes))),
   };
+}
+
+/** The server prints a FLOAT to six digits, so a query that has one is put inside another. */
+async function selectGiven(connection: Connection, sql: string): Promise<Result> {
+  // An inner query keeps its order only under a LIMIT, and cannot have two.
+  for (const limit of [`LIMIT ${ALL_ROWS}`, '']) {
+    const rows = `(${sql.replace(/;\s*$/, '')}\n${limit}) AS rowdiff_query`;
+    const probe = await select(connection, `SELECT * FROM ${rows} LIMIT 0`).catch(() => undefined);
+    if (!probe) continue;
+    await probe.next();
+    if (!probe.columns.some(({ kind }) => kind === 'float')) break;
+    return {
+      ...(await select(connection, `SELECT ${probe.columns.map(syntax.value)} FROM ${rows}`)),
+      columns: probe.columns,
+    };
+  }
+  return select(connection, sql);
 }
 
 function bytesReader(column: Column): (bytes: Buffer) => unknown {
