@@ -1,7 +1,7 @@
 // Once a reader has ended, its caller takes the rows for read, and may change the file or table that they came from.
 import { type BigIntStats, statSync } from 'node:fs';
-import { holdInput } from '../db/held-input.js';
 import { RowdiffError } from '../errors.js';
+import { holdInput } from '../formats/held-input.js';
 import type { ObjectInput, OpenContext, Source } from '../formats/input.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import type { Detachable } from './links.js';
@@ -48,9 +48,10 @@ export function detachableTable(source: Source, tempDir: string | undefined): De
   return {
     source: { ...source, open },
     async detach(scope) {
-      rest = Promise.all([current({ scope, keyNames: [] }), reading ?? 'unread']).then(([input, lastBatch]) =>
-        lastBatch ? holdInput(input, scope, tempDir) : input,
-      );
+      rest = Promise.all([current({ scope, keyNames: [] }), reading ?? 'unread']).then(async ([input, lastBatch]) => {
+        if (lastBatch) await holdInput(input, { tempDir }, scope);
+        return input;
+      });
       await rest;
     },
   };

@@ -1,7 +1,7 @@
 import type { Row } from '../../batch/row.js';
 import { locate } from '../../errors.js';
-import { isText, type ObjectBatch, type ObjectInput } from '../../formats/input.js';
-import { objectReader } from '../../formats/objects.js';
+import { batchReader } from '../../formats/batches.js';
+import type { ObjectInput } from '../../formats/input.js';
 import { sampleRows } from '../../formats/sample.js';
 import type { Side } from '../../merge/side.js';
 import { type Fields, getField, NameCache, setField } from '../../values/fields.js';
@@ -41,7 +41,7 @@ export async function objectChanges(
   const sample = await sampleEdits(changes, (source) => toEdit(source, rules, renaming), renaming, givesKeyType);
   const columns = new Set<string>();
   const rowNames = new NameCache();
-  const read = batchReader(changes);
+  const read = batchReader(changes.input);
   let keyColumns: string[] | undefined;
   let count = 0;
 
@@ -119,16 +119,4 @@ async function sampleEdits(
     givesKeyType && key && input.typed ? await sampleRows(input, (source) => editsOf(source).every(showsKey)) : sample;
   const edits = sources.flatMap(editsOf);
   return edits.sort((a, b) => Number(a.type === 'removed') - Number(b.type === 'removed')).map(({ row }) => row);
-}
-
-function batchReader({ input }: Opened): () => Promise<ObjectBatch | undefined> {
-  if (!isText(input)) return () => input.read();
-  const read = objectReader(input);
-  return async () => {
-    for (;;) {
-      const lines: number[] = [];
-      const rows = await read(lines);
-      if (rows?.length !== 0) return rows && { rows, lines };
-    }
-  };
 }
