@@ -32,12 +32,15 @@ export type Piece = Block | Slice[] | Revisit;
 /** Brings pieces of one input into memory, for tasks. What it returns is valid until the next call. */
 export class Loader {
   readonly #side: Side;
-  readonly #page = Page.allocate();
+  readonly #text: Page;
+  readonly #records = Page.allocate();
   readonly #table = new RowTable();
   readonly #row = new Row();
   #scanner: Scanner | undefined;
 
-  constructor(side: Side) {
+  /** Loaders may share `text`, the page on which a file is read again. */
+  constructor(side: Side, text: Page) {
+    this.#text = text;
     this.#side = side;
   }
 
@@ -73,8 +76,7 @@ export class Loader {
     return { stretch, page, scanner: this.scanner };
   }
 
-  revisit({ file, stretch }: Revisit): Loaded {
-    const page = this.#page;
+  revisit({ file, stretch }: Revisit, page = this.#text): Loaded {
     page.length = 0;
     page.reserve(stretch.length);
     page.length = stretch.length;
@@ -83,7 +85,7 @@ export class Loader {
   }
 
   #loadRecords(slices: Slice[], file: SpillFile | undefined): void {
-    const page = this.#page;
+    const page = this.#records;
     const row = this.#row;
     page.length = 0;
     page.reserve(slices.reduce((sum, { length }) => sum + length, 0));

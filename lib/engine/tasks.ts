@@ -60,7 +60,8 @@ export class Tasks {
   constructor(plan: Plan, codec?: Codec) {
     const sides = plan.sides.map((side) => new Side(side, codec));
     const [left, right = left] = sides;
-    this.#loaders = sides.map((side) => new Loader(side));
+    const text = Page.allocate();
+    this.#loaders = sides.map((side) => new Loader(side, text));
     this.#test = new AdaptivePairTest(new Comparer(plan.comparison, left, right), plan.comparison.sameLayout);
     this.#indexSieve = new IndexSieve(plan.seed);
     this.#sieve = new HashSieve(plan.seed);
@@ -140,7 +141,9 @@ export class Tasks {
   /** Tries pairs of rows in turn, and drops the first that is identical. Returns whether one was. */
   dropFirst(index: FileIndex, files: OpenFile[], pairs: Stretch[][]): boolean {
     return pairs.some((pair) => {
-      const [left, right] = pair.map((stretch, side) => this.#loaders[side].revisit({ file: files[side], stretch }));
+      const [left, right] = pair.map((stretch, side) =>
+        this.#loaders[side].revisit({ file: files[side], stretch }, Page.allocate()),
+      );
       return this.#indexSieve.drop(index, left, right, this.#test) > 0;
     });
   }

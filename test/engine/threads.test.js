@@ -2,6 +2,7 @@ import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { diff, readRows, sort, writeRows } from '../../index.ts';
+import { MergedFeed } from '../../lib/engine/merged-feed.ts';
 import { folder } from '../support/files.js';
 import { openFiles, watchThreads } from '../support/leaks.js';
 import { failureOf, range } from '../support/rows.js';
@@ -90,4 +91,37 @@ test('sort stays stable on threads', async () => {
     sort({ key: 'id', input, threads: 3, batchSize, memory: '200KB' }).toArray(),
   );
   expect(rows).toEqual(input.toSorted((a, b) => a.id - b.id));
+});
+
+describe('where so many rows are left that another thread merges their runs', () => {
+  const ids = range(COUNT * 2, (at) => (at * 7919) % (COUNT * 2));
+  const changing = (options, extra = []) =>
+    diff({
+      key: 'id',
+      before: ids.map((id) => ({ id, note: 'old' })),
+      after: [...ids, ...extra].map((id) => ({ id, note: 'new' })),
+      memory: '300KB',
+      batchSize: 256,
+      threads: 2,
+      ...options,
+    });
+  const spyOnMerge = () => vi.spyOn(MergedFeed.prototype, 'refill').mockClear();
+
+  test('the changes come in key order', async () => {
+    const refill = spyOnMerge();
+    const changes = await changing().toArray();
+    expect(refill).toHaveBeenCalled();
+    expect(changes.map(({ key, after }) => `${key.id} ${after.note}`)).toEqual(range(COUNT * 2, (id) => `${id} new`));
+  });
+
+  test('a duplicate key names both rows', async () => {
+    const error = await failureOf(changing({}, [7919]).toArray());
+    expect(error.message).toContain('on rows 2 and 40001');
+  });
+
+  test('a thread that dies in the merge fails the run', async () => {
+    const refill = spyOnMerge();
+    watchThreads((worker) => refill.mock.calls.length > 3 && worker.terminate());
+    expect(await failureOf(changing().toArray())).toMatchObject({ code: 'THREAD_FAILED' });
+  });
 });

@@ -45,6 +45,8 @@ export class Members {
   #names: readonly string[] = [];
   #namesAreStale = false;
   #stamp = 0;
+  /** Whether the last row was valid, and had members. */
+  #hasPattern = false;
 
   /** The current row's columns. The same array comes back for as long as they stay the same. */
   get names(): readonly string[] {
@@ -73,12 +75,35 @@ export class Members {
 
   /** Returns the end of the object at `start`, or INVALID. Unless it is valid, a newline must come by `limit`. */
   scan(page: Page, start: number, limit: number): number {
+    if (this.page !== page) this.page = page;
+    const end = this.#hasPattern ? this.#scanAlike(page, start, limit) : INVALID;
+    return end === INVALID ? this.#scanAnew(page, start, limit) : end;
+  }
+
+  /** For a row with the members of the last one, in its order and spacing. INVALID for any other. */
+  #scanAlike(page: Page, start: number, limit: number): number {
+    const { bytes, view } = page;
+    const listed = this.#listed;
+    let at = start | 0;
+    let previous = this.#head;
+    for (let index = 0; index < listed.length; index++) {
+      const member = listed[index];
+      const value = (at + previous.leadLength) | 0;
+      if (value >= limit || previous.next !== member || !leadsOn(previous, page, view, at)) return INVALID;
+      at = noteValue(member, page, view, value) | 0;
+      if (at === INVALID) return INVALID;
+      previous = member;
+    }
+    return bytes[at] === CLOSE_BRACE ? at + 1 : INVALID;
+  }
+
+  #scanAnew(page: Page, start: number, limit: number): number {
     const { bytes, view } = page;
     const listed = this.#listed;
     const head = this.#head;
     const stamp = (this.#stamp + 1) & 0x3fffffff;
     this.#stamp = stamp;
-    this.page = page;
+    this.#hasPattern = false;
     let count = 0;
     let at = start | 0;
     for (let previous = head; previous === head || bytes[at] !== CLOSE_BRACE; ) {
@@ -102,16 +127,12 @@ export class Members {
         member.stamp = stamp;
       }
       at = (at + previous.leadLength) | 0;
-      if (bytes[at] <= 0x20) at = passSpace(bytes, at) | 0;
-      member.start = at;
-      const stop = bytes[at] === QUOTE ? passPlainText(view, (at + 1) | 0) : INVALID;
-      member.isPlainText = stop !== INVALID && bytes[stop] === QUOTE;
-      at = (member.isPlainText ? stop + 1 : passValue(page, at, 0)) | 0;
+      at = noteValue(member, page, view, passSpace(bytes, at)) | 0;
       if (at === INVALID) return INVALID;
-      member.end = at;
       previous = member;
     }
     if (listed.length !== count) this.#relist(count);
+    this.#hasPattern = count > 0;
     return at + 1;
   }
 
@@ -126,7 +147,7 @@ export class Members {
     if (opener === OPEN_BRACE && bytes[name] === CLOSE_BRACE) return name;
     const end = passName(page, name);
     if (end === INVALID) return INVALID;
-    remember(previous, this.#named(name, end - 1), bytes.subarray(from, end));
+    remember(previous, this.#named(name, end - 1), bytes.subarray(from, passSpace(bytes, end)));
     return undefined;
   }
 
@@ -146,6 +167,15 @@ export class Members {
     }
     return member;
   }
+}
+
+/** Passes the member's value, and returns its end or INVALID. */
+function noteValue(member: Member, page: Page, view: DataView, start: number): number {
+  const stop = view.getUint8(start) === QUOTE ? passPlainText(view, (start + 1) | 0) : start;
+  member.isPlainText = view.getUint8(stop) === QUOTE;
+  member.start = start;
+  member.end = (member.isPlainText ? stop + 1 : passValue(page, start, 0)) | 0;
+  return member.end;
 }
 
 function leadsOn(member: Member, page: Page, view: DataView, at: number): boolean {

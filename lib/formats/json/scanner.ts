@@ -13,6 +13,7 @@ export class NdjsonScanner extends Scanner {
   protected readonly round: number;
   readonly #members: Members;
   readonly #keys: KeySource;
+  readonly #paths: (readonly string[])[];
   readonly #keyMembers: (Member | undefined)[] = [];
   readonly #row = new Row();
   #namesTold = 0;
@@ -25,6 +26,7 @@ export class NdjsonScanner extends Scanner {
     const stride = key.fields.length;
     this.round = rowsPerRound(stride);
     this.#members = members;
+    this.#paths = key.fields.map(({ path }) => path);
     this.#keys = {
       spans: new Spans(stride * this.round),
       stride,
@@ -76,12 +78,11 @@ export class NdjsonScanner extends Scanner {
 
   #noteKeyPart(part: number, slot: number): void {
     const { starts, ends, forms } = this.#keys.spans;
-    const { path } = this.key.plan.fields[part];
     const members = this.#members;
-    this.#keyMembers[part] ??= members.known.get(path[0]);
+    this.#keyMembers[part] ??= members.known.get(this.#paths[part][0]);
     const member = this.#keyMembers[part];
     if (members.has(member)) {
-      const form = path.length > 1 ? ESCAPED : member.isPlainText ? QUOTED : PLAIN;
+      const form = this.#paths[part].length > 1 ? ESCAPED : member.isPlainText ? QUOTED : PLAIN;
       forms[slot] = form;
       starts[slot] = member.start + +(form === QUOTED);
       ends[slot] = member.end - +(form === QUOTED);
@@ -95,7 +96,7 @@ export class NdjsonScanner extends Scanner {
     const { starts, ends, forms } = this.#keys.spans;
     const text = this.table.page.bytes.toString('utf8', starts[slot], ends[slot]);
     if (forms[slot] === QUOTED) return text;
-    return text === '' ? null : getPath(parseJson(text), this.key.plan.fields[part].path.slice(1));
+    return text === '' ? null : getPath(parseJson(text), this.#paths[part].slice(1));
   }
 
   protected writeKeys(first: number): void {
