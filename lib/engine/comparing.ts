@@ -43,11 +43,13 @@ export async function compareInputs(
   watcher?.start(engine);
   const merging = engine.merge({
     onlyLeft(row, occurrence) {
+      engine.sides[0].checkUnmatched(row);
       stats.removed++;
       watcher?.unmatched(0, row);
       removed?.(row, undefined, occurrence, columns);
     },
     onlyRight(row, occurrence) {
+      engine.sides[1].checkUnmatched(row);
       stats.added++;
       watcher?.unmatched(1, row);
       added?.(undefined, row, occurrence, columns);

@@ -40,6 +40,8 @@ describe.each([
     [[1, '007', 'n/a'], ['1.0', '007', 'n/a'], []],
     [[2, '2', true, 'true'], ['true', '2', 'true', '2'], []],
     [[5, true], ['1', '5'], []],
+    [['00123', 123, '1.50', 1.5, '1,250'], ['123', '1.5', '00123', '1.50', '"1,250"'], []],
+    [[true, 1, 'yes'], ['1', 'yes', 'true'], []],
     [
       [1, '007'],
       ['1', '7'],
@@ -61,13 +63,13 @@ describe.each([
   });
 
   test.each([
-    [['1.50', 1.5], '1.50'],
-    [['1', 1], '1.0'],
-    [[1, true], '1'],
-    [['2024-02-29', '[1]', [1]], '[1]'],
-  ])('refuses to choose among %j for the cell %s, until it has a type', async (values, cell) => {
-    const changes = (options) => changesOf(source(values.map((v) => ({ v }))), csv('v', 'x', cell), options);
-    await expect(changes()).rejects.toMatchObject({ code: 'AMBIGUOUS_VALUE', side: 'after', line: 3 });
+    [['1.50', 1.5], '1.50', 4],
+    [['1', 1], '1.0', 3],
+    [[1, true], '1', 4],
+    [['2024-02-29', '[1]', [1]], '[1]', 4],
+  ])('refuses to choose among %j for a second cell %s, until it has a type', async (values, cell, line) => {
+    const changes = (options) => changesOf(source(values.map((v) => ({ v }))), csv('v', 'x', cell, cell), options);
+    await expect(changes()).rejects.toMatchObject({ code: 'AMBIGUOUS_VALUE', side: 'after', line });
     expect(await changes({ type: { v: 'text' } })).toContainEqual(['added', { v: 'x' }]);
   });
 
@@ -124,9 +126,15 @@ test('an event removes the very row of CSV that it holds', async () => {
 });
 
 test('among too many strings to hold, only a cell in another spelling is refused', async () => {
-  const strings = range(100_001, (index) => `a${index}`);
+  const strings = range(100_001, (index) => `${index}a`);
   const rows = [1.5, ...strings].map((v) => ({ v }));
   const changes = (cell) => changesOf(rows, csv('v', cell, strings.join('\n')));
   expect(await changes('1.5')).toEqual([]);
   await expect(changes('1.50')).rejects.toMatchObject({ code: 'AMBIGUOUS_VALUE', line: 2 });
+});
+
+test('strings that can be nothing else do not count as too many', async () => {
+  const strings = range(100_001, (index) => `INV-${index}`);
+  const rows = [1.5, ...strings].map((v) => ({ v }));
+  expect(await changesOf(rows, csv('v', '1.50', strings.join('\n')))).toEqual([]);
 });
