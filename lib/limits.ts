@@ -4,7 +4,7 @@ export const MAX_ROW_BYTES = 128 * 2 ** 20;
 export const MAX_COLUMNS = 100_000;
 export const MAX_DEPTH = 500;
 /** For a part of a file that has to be in memory at once, such as a workbook's strings or a page of Parquet. */
-export const MAX_PART_BYTES = 2 ** 30;
+const MAX_PART_BYTES = 2 ** 30;
 /** Keyed data stays far below this. Deflate reaches about 1,000 on one byte repeated. */
 const MAX_INFLATION = 400;
 const FREE_INFLATION_BYTES = 32 * 2 ** 20;

@@ -3,6 +3,7 @@ import { holdInput } from '../formats/held-input.js';
 import type { ObjectInput, Source } from '../formats/input.js';
 import { Scope } from '../scope.js';
 import { compileBuilder } from '../values/compile.js';
+import { repeatedName } from '../values/names.js';
 import { SHARED_TYPES } from './column.js';
 import { connect, isBorrowed } from './connect.js';
 import { qualified, type Result, type Session } from './dialect.js';
@@ -76,12 +77,13 @@ async function openRows(database: Database, { table, query = '' }: TableOptions,
   const { columns, next } =
     table === undefined ? await (session.selectGiven ?? session.select)(query) : await selectTable(session, table);
   const names = columns.map(({ name }) => name);
-  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  const twice = repeatedName(names);
   if (twice !== undefined) {
     throw new RowdiffError('BAD_HEADER', `the result has two columns named ${quote(twice)}. Rename one with AS.`);
   }
   let hasEnded = false;
   const build = compileBuilder(names);
+  const decodeRow = (values: unknown[]) => build(values.map((value, at) => decodeValue(columns[at].kind, value)));
   return {
     layout: { kind: 'objects' },
     unit: 'row',
@@ -92,11 +94,9 @@ async function openRows(database: Database, { table, query = '' }: TableOptions,
     async read() {
       if (hasEnded) return undefined;
       const rows = await next().catch(fail);
-      if (rows)
-        return { rows: rows.map((values) => build(values.map((value, at) => decodeValue(columns[at].kind, value)))) };
-      hasEnded = true;
-      await scope.close();
-      return undefined;
+      hasEnded = !rows;
+      if (hasEnded) await scope.close();
+      return rows && { rows: rows.map(decodeRow) };
     },
   };
 }

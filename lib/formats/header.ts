@@ -1,4 +1,5 @@
 import { quote, RowdiffError } from '../errors.js';
+import { repeatedName } from '../values/names.js';
 
 /** A row near the top of a table, which is not empty. */
 export interface TopRow {
@@ -85,18 +86,15 @@ export function unnamedColumn(position: number): string {
 export function columnNames(cells: readonly string[], keyNames: readonly string[], line: number): string[] {
   const uses = new Map<string, number>();
   for (const cell of cells) uses.set(cell.trim(), (uses.get(cell.trim()) ?? 0) + 1);
-  const seen = new Set<string>();
-  return cells.map((cell, position) => {
+  const names = cells.map((cell, position) => {
     const trimmed = cell.trim();
-    const name =
-      trimmed === '' ? unnamedColumn(position) : uses.get(trimmed) === 1 && !keyNames.includes(cell) ? trimmed : cell;
-    if (seen.has(name)) {
-      const cure = 'Rename one of them, or read the file with "header: false" (--no-header).';
-      throw new RowdiffError('BAD_HEADER', `the header has two columns named ${quote(name)}. ${cure}`, { line });
-    }
-    seen.add(name);
-    return name;
+    if (trimmed === '') return unnamedColumn(position);
+    return uses.get(trimmed) === 1 && !keyNames.includes(cell) ? trimmed : cell;
   });
+  const twice = repeatedName(names);
+  if (twice === undefined) return names;
+  const cure = 'Rename one of them, or read the file with "header: false" (--no-header).';
+  throw new RowdiffError('BAD_HEADER', `the header has two columns named ${quote(twice)}. ${cure}`, { line });
 }
 
 export function numberedColumns(count: number): string[] {

@@ -23,6 +23,15 @@ export function parseJson(text: string): unknown {
   );
 }
 
+/** Undefined for text that is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** `text` must be valid JSON. */
 function markInexact(text: string): string {
   let marked = '';

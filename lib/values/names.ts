@@ -30,6 +30,12 @@ export function nameFinder(naming: Naming, names: readonly string[]): (name: str
   return (name) => exact.get(name) ?? alike.get(identity(naming, name)) ?? -1;
 }
 
+/** The first name that comes a second time. */
+export function repeatedName(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  return names.find((name) => seen.size === seen.add(name).size);
+}
+
 /** `name`, or else the first of name1, name2, ... that is free. The result is then taken, as `fold` gives it. */
 export function claimName(name: string, taken: Set<string>, fold = (free: string) => free): string {
   let free = name;

@@ -41,6 +41,11 @@ export function toDecimal(value: Numeric): Decimal | undefined {
   return parseDecimal(String(value));
 }
 
+/** The one spelling of a decimal, as in -0.15e2. */
+export function scientificText({ negative, digits, exponent }: Decimal): string {
+  return digits === '' ? '0' : `${negative ? '-' : ''}0.${digits}e${exponent}`;
+}
+
 function sameDecimal(a: Decimal, b: Decimal | undefined): boolean {
   return a.digits === b?.digits && a.exponent === b.exponent && a.negative === b.negative;
 }
@@ -55,7 +60,22 @@ export function parseNumber(text: string): Numeric | undefined {
   if (integer ? Number.isSafeInteger(double) : sameDecimal(decimal, toDecimal(double))) return double;
   if (integer && text.length <= MAX_BIGINT_DIGITS) return BigInt(text);
   const isJson = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE]|$)/.test(text);
-  return new LosslessNumber(isJson ? text : `${decimal.negative ? '-' : ''}0.${decimal.digits}e${decimal.exponent}`);
+  return new LosslessNumber(isJson ? text : scientificText(decimal));
+}
+
+/** Reads NaN and the infinities. Undefined for any other text. */
+export function parseNonFinite(text: string): number | undefined {
+  return /^(?:NaN|[+-]?Infinity)$/.test(text) ? Number(text) : undefined;
+}
+
+/** The decimal that a 32-bit float prints as, so that 0.1 is one tenth. */
+export function shortestFloat(float: number): number {
+  // All but the tiniest floats hold six digits, so a shorter spelling shows among those.
+  for (let digits = Math.abs(float) < 1e-37 ? 1 : 6; digits <= 9; digits++) {
+    const short = Number(float.toPrecision(digits));
+    if (Math.fround(short) === float) return short;
+  }
+  return float;
 }
 
 export function equalNumbers(a: Numeric, b: Numeric): boolean {

@@ -1,7 +1,7 @@
 import { type Conventions, readSpelledDate, readSpelledNumber } from './conventions.js';
-import { parseJson, toText } from './json.js';
+import { toText, tryJson } from './json.js';
 import { type Kind, kindOf } from './kind.js';
-import { isNumeric } from './number.js';
+import { isNumeric, parseNonFinite } from './number.js';
 import { isInstant, Timestamp } from './timestamp.js';
 
 export const VALUE_TYPES = ['text', 'number', 'boolean', 'date', 'timestamp'] as const;
@@ -84,7 +84,7 @@ const TRUTHS = new Map([
 function readNumber(value: unknown, reading: Reading): unknown {
   if (isNumeric(value)) return value;
   const text = toText(value);
-  return readSpelledNumber(text, reading) ?? (/^(?:NaN|[+-]?Infinity)$/.test(text) ? Number(text) : undefined);
+  return readSpelledNumber(text, reading) ?? parseNonFinite(text);
 }
 
 function readTimestamp(value: unknown, reading: Reading): Timestamp | undefined {
@@ -92,12 +92,8 @@ function readTimestamp(value: unknown, reading: Reading): Timestamp | undefined 
 }
 
 function readNested(value: unknown): unknown {
-  try {
-    const parsed = parseJson(toText(value));
-    return kindOf(parsed) === 'nested' ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed = tryJson(toText(value));
+  return kindOf(parsed) === 'nested' ? parsed : undefined;
 }
 
 const READERS: Record<NonNullable<Reading['type']>, (value: unknown, reading: Reading) => unknown> = {

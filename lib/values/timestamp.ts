@@ -1,5 +1,6 @@
-const DAY_MS = 86_400_000;
-const LAST_MS = 100_000_000 * DAY_MS;
+export const DAY_MS = 86_400_000;
+/** The furthest from 1970 that a Date reaches. */
+export const LAST_MS = 100_000_000 * DAY_MS;
 /** The calendar repeats every 400 years. */
 const CYCLE_MS = 146_097 * DAY_MS;
 const ISO =

@@ -1,9 +1,9 @@
 import type { Statement } from 'better-sqlite3';
 import type { Scope } from '../../scope.js';
+import { parseBytes } from '../../values/kind.js';
 import type { Cell, ColumnKind } from '../column.js';
 import type { Result, Session } from '../dialect.js';
 import { decodeCells } from '../lines.js';
-import { hexBytes } from '../values/decode.js';
 import { describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
 import { keyAligner } from './key-spelling.js';
@@ -123,10 +123,10 @@ function* insertBatches(pieces: Iterable<string>, width: number): Generator<Cell
 
 function nativeValue(kind: ColumnKind, cell: Cell): unknown {
   if (cell === null) return cell;
-  if (kind === 'binary') return hexBytes(cell) ?? cell;
+  if (kind === 'binary') return parseBytes(cell) ?? cell;
   if (kind === 'any' && cell[0] === '"') return JSON.parse(cell);
   if (kind !== 'double' && /^-?\d{1,19}$/.test(cell) && BigInt.asIntN(64, BigInt(cell)) === BigInt(cell))
     return BigInt(cell);
   const number = Number(cell);
-  return Number.isNaN(number) ? (hexBytes(cell) ?? cell) : number;
+  return Number.isNaN(number) ? (parseBytes(cell) ?? cell) : number;
 }

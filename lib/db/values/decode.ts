@@ -1,9 +1,9 @@
-import { parseJson } from '../../values/json.js';
-import { parseNumber } from '../../values/number.js';
+import { tryJson } from '../../values/json.js';
+import { parseBytes } from '../../values/kind.js';
+import { parseNonFinite, parseNumber, shortestFloat } from '../../values/number.js';
 import { unpad } from '../../values/reading.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { ColumnKind } from '../column.js';
-import { shortestFloat } from './fit-number.js';
 
 const TRUTHS = new Map<unknown, boolean>([
   ['t', true],
@@ -21,11 +21,11 @@ export function decodeValue(kind: ColumnKind, given: unknown): unknown {
   if (typeof raw !== 'string') return raw;
   switch (kind) {
     case 'float':
-      return Number.isFinite(Number(raw)) ? shortestFloat(Math.fround(Number(raw))) : Number(raw);
+      return shortestFloat(Math.fround(Number(raw)));
     case 'integer':
     case 'decimal':
     case 'double':
-      return parseNumber(raw) ?? (/^(?:NaN|-?Infinity)$/.test(raw) ? Number(raw) : raw);
+      return parseNumber(raw) ?? parseNonFinite(raw) ?? raw;
     case 'date':
     case 'timestamp':
       return Timestamp.parse(raw) ?? raw;
@@ -34,25 +34,11 @@ export function decodeValue(kind: ColumnKind, given: unknown): unknown {
     case 'padded':
       return unpad(raw);
     case 'binary':
-      return hexBytes(raw) ?? raw;
+      return parseBytes(raw) ?? raw;
     case 'json':
       return decodeJson(raw);
     default:
       return raw;
-  }
-}
-
-/** Reads `\x00ff`, which is how bytes are spelled as text. */
-export function hexBytes(text: string): Buffer | undefined {
-  return text.length % 2 === 0 && /^\\x[\da-f]*$/i.test(text) ? Buffer.from(text.slice(2), 'hex') : undefined;
-}
-
-/** Undefined for text that is not JSON. */
-export function tryJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
   }
 }
 

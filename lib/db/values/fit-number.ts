@@ -1,4 +1,11 @@
-import { type Decimal, isNumeric, parseDecimal, toDecimal } from '../../values/number.js';
+import {
+  type Decimal,
+  isNumeric,
+  parseDecimal,
+  scientificText,
+  shortestFloat,
+  toDecimal,
+} from '../../values/number.js';
 import { type Reading, readValue } from '../../values/reading.js';
 import { type ColumnType, Misfit } from '../column.js';
 
@@ -12,19 +19,17 @@ export const ROUND_CURE = 'Set "round" (--round) to round it';
 /** For integers and decimals. */
 export function fitExact(value: unknown, type: ColumnType, reading: Reading, round: boolean): string {
   const { scale = type.kind === 'decimal' ? Number.POSITIVE_INFINITY : 0, wholeDigits, range } = type;
-  let text = typeof value === 'number' ? String(value) : value;
+  const given = typeof value === 'number' ? String(value) : value;
   const hasPoint = (reading.decimal ?? 'point') === 'point';
-  if (typeof text !== 'string' || !hasPoint || !PLAIN.test(text) || fractionLength(text) > scale) {
+  let plain = typeof given === 'string' && hasPoint && PLAIN.test(given) ? given : undefined;
+  if (plain === undefined || fractionLength(plain) > scale) {
     const number = numberOf(value, reading);
     const decimal = toDecimal(number);
-    if (!decimal) {
-      if (type.kind === 'decimal') return String(number);
-      throw new Misfit('it is not finite');
-    }
+    if (!decimal && type.kind === 'decimal') return String(number);
+    if (!decimal) throw new Misfit('it is not finite');
     if (Math.abs(decimal.exponent) > MAX_EXPONENT) throw new Misfit('it is out of range');
-    text = plainText(toScale(decimal, scale, round));
+    plain = plainText(toScale(decimal, scale, round));
   }
-  const plain = text as string;
   if (wholeDigits !== undefined && wholeLength(plain) > Math.max(wholeDigits, 0))
     throw new Misfit('it is out of range');
   if (range) {
@@ -41,19 +46,13 @@ export function fitFloat(value: unknown, type: ColumnType, reading: Reading, rou
   if (!given) return String(number);
   const decimal = type.scale === undefined ? given : toScale(given, type.scale, round);
   if (decimal.digits === '') return '0';
-  const double = Number(`${decimal.negative ? '-' : ''}0.${decimal.digits}e${decimal.exponent}`);
+  const double = Number(scientificText(decimal));
   const held = type.kind === 'float' ? Math.fround(double) : double;
   if (!Number.isFinite(held)) throw new Misfit('it is out of range');
   const shortest = type.kind === 'float' ? shortestFloat(held) : held;
   const gives = (text: string) => parseDecimal(text)?.digits === decimal.digits;
-  if (
-    round ||
-    gives(String(shortest)) ||
-    gives(String(held)) ||
-    gives(held.toPrecision(Math.min(decimal.digits.length, 100)))
-  ) {
-    return String(shortest);
-  }
+  if (round || gives(String(shortest)) || gives(String(held))) return String(shortest);
+  if (gives(held.toPrecision(Math.min(decimal.digits.length, 100)))) return String(shortest);
   throw new Misfit(`it would become ${shortest}. ${ROUND_CURE}`);
 }
 
@@ -61,14 +60,6 @@ function numberOf(value: unknown, reading: Reading) {
   const number = typeof value === 'boolean' ? Number(value) : readValue(value, reading, 'number');
   if (!isNumeric(number)) throw new Misfit('it is not a number');
   return number;
-}
-
-/** The number of the fewest digits that stands for a finite 32-bit float. */
-export function shortestFloat(float: number): number {
-  for (let digits = 1; ; digits++) {
-    const short = Number(float.toPrecision(digits));
-    if (Math.fround(short) === float) return short;
-  }
 }
 
 function fractionLength(plain: string): number {

@@ -1,10 +1,9 @@
 import { isPlainObject } from '../../values/fields.js';
-import { stringifyJson, toText } from '../../values/json.js';
-import { kindOf } from '../../values/kind.js';
-import { isNumeric, toDecimal } from '../../values/number.js';
+import { stringifyJson, toText, tryJson } from '../../values/json.js';
+import { kindOf, parseBytes } from '../../values/kind.js';
+import { isNumeric, scientificText, toDecimal } from '../../values/number.js';
 import { type Reading, readValue, unpad } from '../../values/reading.js';
 import { type Cell, type Column, type ColumnKind, type ColumnType, type Fit, Misfit } from '../column.js';
-import { hexBytes, tryJson } from './decode.js';
 import { fitExact, fitFloat } from './fit-number.js';
 import { fitDate, fitTime, fitTimestamp } from './fit-time.js';
 
@@ -105,7 +104,7 @@ function fitBoolean(value: unknown, type: ColumnType, reading: Reading, round: b
 }
 
 function fitBinary(value: unknown): string {
-  return toText(value instanceof Uint8Array ? value : (hexBytes(toText(value)) ?? Buffer.from(toText(value))));
+  return toText(value instanceof Uint8Array ? value : (parseBytes(toText(value)) ?? Buffer.from(toText(value))));
 }
 
 /** Text is JSON text where it can be. Otherwise it is a string if it is typed, and an error if it is a file's. */
@@ -126,13 +125,11 @@ function canonicalJson(stored: unknown): string {
   const spell = (value: unknown): string => {
     if (Array.isArray(value)) return `[${value.map(spell)}]`;
     if (isPlainObject(value)) {
-      return `{${Object.keys(value)
-        .sort()
-        .map((name) => `${JSON.stringify(name)}:${spell(value[name])}`)}}`;
+      const names = Object.keys(value).sort();
+      return `{${names.map((name) => `${JSON.stringify(name)}:${spell(value[name])}`)}}`;
     }
     const decimal = isNumeric(value) && toDecimal(value);
-    if (!decimal) return JSON.stringify(value);
-    return decimal.digits ? `${decimal.negative ? '-' : ''}0.${decimal.digits}e${decimal.exponent}` : '0';
+    return decimal ? scientificText(decimal) : JSON.stringify(value);
   };
   const value = tryJson(toText(stored));
   return value === undefined ? toText(stored) : spell(value);

@@ -8,6 +8,7 @@ import {
 import { badFile, damagedFile, quote } from '../../errors.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { compileBuilder } from '../../values/compile.js';
+import { repeatedName } from '../../values/names.js';
 import type { Format } from '../format.js';
 import type { ObjectBatch } from '../input.js';
 import { type Seekable, seekable } from '../seekable.js';
@@ -22,7 +23,7 @@ export const read: Format['read'] = async (bytes, { tempDir }, { scope }) => {
   );
   const columns = schema.children.map(({ element }) => element.name);
   if (columns.length > MAX_COLUMNS) throw tooManyColumns();
-  const twice = columns.toSorted().find((name, at, sorted) => name === sorted[at - 1]);
+  const twice = repeatedName(columns);
   if (twice !== undefined) throw badFile(`two columns are named ${quote(twice)}. Rename one of them.`);
   const batches = readBatches(file, metadata, schema, columns);
   return {

@@ -2,25 +2,22 @@ import type { ParquetParsers, SchemaElement } from 'hyparquet';
 import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { RowdiffError } from '../../errors.js';
 import { parseJson } from '../../values/json.js';
-import { type Numeric, parseNumber } from '../../values/number.js';
-import { Timestamp } from '../../values/timestamp.js';
+import { type Numeric, parseNumber, shortestFloat } from '../../values/number.js';
+import { DAY_MS, LAST_MS, Timestamp } from '../../values/timestamp.js';
 
-const DAY_MS = 86_400_000;
-/** The furthest from 1970 that a Date reaches. */
-const LAST_DAY = 100_000_000;
 const UNIT_DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
 /** hyparquet refuses BSON, and its GeoJSON would lose what tells some shapes apart. */
 const BINARY_TYPES = [undefined, 'BSON', 'GEOMETRY', 'GEOGRAPHY'];
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** hyparquet's own round to a millisecond or a double, and replace bad text. */
+/** hyparquet's own parsers round to a millisecond or a double, and replace bad text. */
 export const EXACT_PARSERS: ParquetParsers = {
   ...DEFAULT_PARSERS,
   timestampFromMilliseconds: (count) => instant(count, 0),
   timestampFromMicroseconds: (count) => instant(count, 3),
   timestampFromNanoseconds: (count) => instant(count, 6),
   dateFromDays: (days) =>
-    Math.abs(days) > LAST_DAY ? endless(days, 2 ** 31 - 1) : new Timestamp(days * DAY_MS, '', true),
+    Math.abs(days) * DAY_MS > LAST_MS ? endless(days, 2 ** 31 - 1) : new Timestamp(days * DAY_MS, '', true),
   stringFromBytes: (bytes) => bytes && utf8.decode(bytes),
   jsonFromBytes: (bytes) => bytes && parseJson(utf8.decode(bytes)),
 };
@@ -30,10 +27,13 @@ function instant(count: bigint, digits: number): Date | Timestamp | string {
   const perMs = digits === 0 ? 1n : digits === 3 ? 1000n : 1_000_000n;
   const finer = ((count % perMs) + perMs) % perMs;
   const epochMs = Number((count - finer) / perMs);
-  if (Math.abs(epochMs) > LAST_DAY * DAY_MS) return endless(Number(count), 2 ** 63);
-  return finer === 0n
-    ? new Date(epochMs)
-    : new Timestamp(epochMs, String(finer).padStart(digits, '0').replace(/0+$/, ''));
+  if (Math.abs(epochMs) > LAST_MS) return endless(Number(count), 2 ** 63);
+  return finer === 0n ? new Date(epochMs) : new Timestamp(epochMs, fractionDigits(finer, digits));
+}
+
+/** The digits after the point in `units` / 10^`digits`, with no zero at the end. */
+function fractionDigits(units: number | bigint, digits: number): string {
+  return String(units).padStart(digits, '0').replace(/0+$/, '');
 }
 
 /** DuckDB and PostgreSQL store their infinite dates as the `largest` number of the type. */
@@ -95,20 +95,11 @@ export function decimal(stored: number | bigint | Uint8Array, scale: number): Nu
   ) as Numeric;
 }
 
-/** The decimal that a 32-bit float prints as, so that 0.1 is one tenth. */
-function shortestFloat(float: number): number {
-  for (let digits = 6; digits <= 9; digits++) {
-    const short = Number(float.toPrecision(digits));
-    if (Math.fround(short) === float) return short;
-  }
-  return float;
-}
-
 function timeOfDay(count: number, digits: number): string {
   const fraction = count % 10 ** digits;
   const seconds = (count - fraction) / 10 ** digits;
   const clock = seconds === DAY_MS / 1000 ? '24:00:00' : new Date(seconds * 1000).toISOString().slice(11, 19);
-  return fraction === 0 ? clock : `${clock}.${String(fraction).padStart(digits, '0').replace(/0+$/, '')}`;
+  return fraction === 0 ? clock : `${clock}.${fractionDigits(fraction, digits)}`;
 }
 
 /** Months, days and milliseconds, as ISO 8601 spells a duration. */

@@ -1,10 +1,10 @@
-import { parseJson } from '../../values/json.js';
+import { tryJson } from '../../values/json.js';
 import { parseBytes } from '../../values/kind.js';
-import { type Instant, Timestamp } from '../../values/timestamp.js';
+import { parseNonFinite } from '../../values/number.js';
+import { DAY_MS, type Instant, Timestamp } from '../../values/timestamp.js';
 
 export const MAX_SHEET_COLUMNS = 16_384;
 
-const DAY_MS = 86_400_000;
 /** The serial numbers of 1 January 1970. */
 const EPOCH_1900 = 25_569;
 const EPOCH_1904 = 24_107;
@@ -17,12 +17,7 @@ export const EXACT_FORMAT = 'General;General;General;@';
 
 /** The value behind a text cell in the EXACT_FORMAT. */
 export function exactValue(text: string): unknown {
-  if (/^(?:NaN|-?Infinity)$/.test(text)) return Number(text);
-  try {
-    return Timestamp.parse(text) ?? parseBytes(text) ?? parseJson(text);
-  } catch {
-    return text;
-  }
+  return parseNonFinite(text) ?? Timestamp.parse(text) ?? parseBytes(text) ?? tryJson(text) ?? text;
 }
 
 /** What stands in for the formats that a workbook only numbers, where they are of dates or times (ECMA-376, 18.8.30). */
