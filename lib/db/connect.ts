@@ -1,5 +1,5 @@
 import type { Scope } from '../scope.js';
-import type { Dialect, Session } from './dialect.js';
+import type { Dialect, Purpose, Session } from './dialect.js';
 import { type Database, type DialectName, dialectOf } from './url.js';
 
 const DIALECTS: Record<DialectName, () => Promise<Dialect>> = {
@@ -15,7 +15,7 @@ export function isBorrowed(database: Database): database is object {
   return typeof database === 'object' && !(database instanceof URL);
 }
 
-export async function connect(database: Database, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+export async function connect(database: Database, scope: Scope, purpose: Purpose): Promise<Session> {
   const dialect = await DIALECTS[dialectOf(database)]();
   if (!isBorrowed(database)) return dialect.connect(String(database), scope, purpose);
   const isPool = 'totalCount' in database || 'getConnection' in database;
@@ -27,10 +27,8 @@ export async function connect(database: Database, scope: Scope, purpose: 'read' 
 async function takeTurn(connection: object, scope: Scope): Promise<void> {
   const earlier = turns.get(connection);
   scope.check();
-  turns.set(
-    connection,
-    Promise.all([earlier, new Promise((end) => scope.defer(() => end(undefined)))]).then(() => {}),
-  );
+  const ended = new Promise<void>((end) => scope.defer(end));
+  turns.set(connection, earlier ? earlier.then(() => ended) : ended);
   await earlier;
   scope.check();
 }

@@ -1,13 +1,18 @@
 import type { Scope } from '../scope.js';
 import type { Cell, Column, Table, TableName } from './column.js';
 
+export type Purpose = 'read' | 'write';
+
+/** A kind of constraint between rows. */
+export type BrokenRule = 'unique' | 'reference';
+
 /** All that differs between databases. */
 export interface Dialect {
   /**
    * Connects by URL, or borrows the caller's pool or connection, and begins a transaction. When the scope closes, all
    * that is not committed is undone, and what was borrowed goes back as it was found.
    */
-  connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session>;
+  connect(database: string | object, scope: Scope, purpose: Purpose): Promise<Session>;
 }
 
 /** The rows of a query. A value is text, null, bytes or a native number. */
@@ -57,7 +62,7 @@ export interface Session {
   /** Whether the error is about some row's values, and leaves the transaction able to go back to a savepoint. */
   isRowFault(error: unknown): boolean;
   /** The kind of constraint that the error is about, if it is one between rows. */
-  brokenRule(error: unknown): 'unique' | 'reference' | undefined;
+  brokenRule(error: unknown): BrokenRule | undefined;
   commit(): Promise<void>;
 }
 
@@ -75,6 +80,9 @@ export interface Join {
   condition: string;
 }
 
+/** A column of the table, and the SQL of its new value. */
+export type Assignment = readonly [column: Column, value: string];
+
 export interface Syntax {
   name(identifier: string): string;
   /** What selects the column with no loss. */
@@ -83,23 +91,39 @@ export interface Syntax {
   /** `keys` are the columns of `select` by which rows are looked up. */
   createStage(stage: string, select: string, keys: readonly Column[]): string;
   /** Run once a stage is loaded. */
-  analyzeStage?(stage: string, keys: readonly string[]): string;
+  analyzeStage?(stage: string, keys: readonly Column[]): string;
   dropStage(stage: string): string;
   /** True only for the very same text, whatever the collation. */
   sameText(left: string, right: string): string;
   /** For a key that may have no index: a condition for the stage's rows that match no row, and what to run first. */
   unmatched?(join: Join): { first: string[]; condition: string };
   delete(join: Join, table: Table): string;
-  update(join: Join, assignments: readonly (readonly [column: string, value: string])[]): string;
+  update(join: Join, assignments: readonly Assignment[]): string;
   /** What comes before the SELECT or VALUES. */
-  insertInto(into: string, columns: readonly string[]): string;
+  insertInto(into: string, columns: readonly Column[]): string;
 }
 
 export function doubleQuoted(identifier: string): string {
   return `"${identifier.replaceAll('"', '""')}"`;
 }
 
-export function qualified(syntax: Pick<Syntax, 'name'>, { schema, name }: TableName): string {
+/** What PostgreSQL and SQLite spell alike. `policy` follows INSERT and UPDATE. */
+export function standardSyntax(policy = '') {
+  const value = ({ name }: Column) => doubleQuoted(name);
+  return {
+    name: doubleQuoted,
+    value,
+    createStage: (stage, select) => `CREATE TABLE ${stage} AS ${select}`,
+    dropStage: (stage) => `DROP TABLE ${stage}`,
+    update({ table, stage, condition }, assignments) {
+      const pairs = assignments.map(([column, sql]) => `${value(column)} = ${sql}`);
+      return `UPDATE${policy} ${table} SET ${pairs} FROM ${stage} WHERE ${condition}`;
+    },
+    insertInto: (into, columns) => `INSERT${policy} INTO ${into} (${columns.map(value)})`,
+  } satisfies Partial<Syntax>;
+}
+
+export function qualified(syntax: Syntax, { schema, name }: TableName): string {
   return `${syntax.name(schema)}.${syntax.name(name)}`;
 }
 

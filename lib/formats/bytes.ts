@@ -1,8 +1,8 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
-import { checkUnchanged, type OpenFile, readInto } from './reread.js';
-import { readFailure, streamedBytes } from './streamed-bytes.js';
+import { attemptRead, checkUnchanged, type OpenFile, readInto } from './reread.js';
+import { streamedBytes } from './streamed-bytes.js';
 
 /** The bytes of an input. Reading never waits, so that a caller can serve several inputs. */
 export interface ByteSource {
@@ -42,15 +42,15 @@ function readAt(fd: number, position: number, count: number): Buffer {
 }
 
 export function fileBytes(path: string, scope: Scope): FreshBytes {
-  if (!attempt(() => statSync(path)).isFile()) return streamedBytes(createReadStream(path), scope);
-  const fd = attempt(() => openSync(path, 'r'));
+  if (!attemptRead(() => statSync(path)).isFile()) return streamedBytes(createReadStream(path), scope);
+  const fd = attemptRead(() => openSync(path, 'r'));
   scope.defer(() => closeSync(fd));
   return openFileBytes(fd, scope);
 }
 
 /** The bytes of a regular file that is open, and has not been read. */
 export function openFileBytes(fd: number, scope: Scope): FreshBytes {
-  const stats = attempt(() => fstatSync(fd));
+  const stats = attemptRead(() => fstatSync(fd));
   let position = 0;
   const file = { fd, size: stats.size, mtimeMs: stats.mtimeMs };
   const source = {
@@ -63,7 +63,7 @@ export function openFileBytes(fd: number, scope: Scope): FreshBytes {
       scope.check();
       const count = Math.min(most, Math.max(stats.size - position, 0) + 1024);
       page.reserve(count);
-      const got = attempt(() => readSync(fd, page.bytes, page.length, count, null));
+      const got = attemptRead(() => readSync(fd, page.bytes, page.length, count, null));
       page.length += got;
       position += got;
       source.ended = got === 0;
@@ -74,12 +74,4 @@ export function openFileBytes(fd: number, scope: Scope): FreshBytes {
     wait: () => scope.breathe(),
   };
   return source;
-}
-
-function attempt<T>(call: () => T): T {
-  try {
-    return call();
-  } catch (cause) {
-    throw readFailure(cause);
-  }
 }

@@ -8,13 +8,13 @@ import type { Input } from './input.js';
 /** What each column holds, by name, in the order in which the columns come up. */
 export type Census = Map<string, Mixture>;
 
-/** The columns share this. */
-const MOST_LITERALS = 100_000;
+/** How many distinct strings are remembered, over all columns. */
+const MOST_STRINGS = 100_000;
 
 function countRow(census: Census, row: Fields): void {
   for (const name of Object.keys(row)) {
     if (!census.has(name)) census.set(name, new Mixture());
-    census.get(name)?.see(row[name], MOST_LITERALS / census.size);
+    census.get(name)?.see(row[name], MOST_STRINGS / census.size);
   }
   if (census.size > MAX_COLUMNS) throw tooManyColumns();
 }

@@ -57,12 +57,17 @@ export function fileDestination(path: string): Destination {
 }
 
 function compressing(file: Destination): Destination {
-  const gzip = import('./gzip.js').then(({ gzipInto }) => streamDestination(gzipInto(file)));
+  const gzip = import('./gzip.js').then(({ gzipInto }) => {
+    const { input, copied } = gzipInto(file);
+    return { ...streamDestination(input), copied };
+  });
   return {
     isLive: file.isLive,
     write: async (bytes) => (await gzip).write(bytes),
     async commit() {
-      await (await gzip).commit();
+      const { commit, copied } = await gzip;
+      await commit();
+      await copied;
       await file.commit();
     },
     discard(error) {
@@ -94,28 +99,28 @@ function plainFile(path: string): Destination {
     forget();
     throw error;
   }
-  const close = () => {
-    const open = fd;
+  /** Whoever takes the descriptor closes it. */
+  const takeFd = () => {
+    const taken = fd;
     fd = undefined;
-    return open;
+    return taken;
   };
   return {
     isLive: false,
     async write(bytes) {
-      for (let done = 0; done < bytes.length && fd !== undefined; ) {
-        const written = promisify(fs.write)(fd, bytes, done, bytes.length - done, null);
-        writing = written.catch(() => {});
-        done += (await written).bytesWritten;
-      }
+      if (fd === undefined) return;
+      const written = promisify(fs.writeFile)(fd, bytes);
+      writing = written.catch(() => {});
+      await written;
     },
     async commit() {
-      fs.closeSync(close() as number);
+      fs.closeSync(takeFd() as number);
       if (existing) fs.chmodSync(draft, existing.mode);
       fs.renameSync(draft, target);
       forget();
     },
     discard() {
-      const open = close();
+      const open = takeFd();
       if (open !== undefined) void writing.then(() => fs.close(open, () => {}));
       remove();
       forget();

@@ -1,4 +1,4 @@
-import { pipeline, Writable } from 'node:stream';
+import { pipeline, promises, Writable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import { damagedFile } from '../errors.js';
 import { checkInflation } from '../limits.js';
@@ -46,23 +46,12 @@ function watchTail(bytes: ByteSource): ByteSource & { dataEnd: number } {
   };
 }
 
-/** Compresses into `file`. It finishes once all is written there, and leaves the commit to the caller. */
-export function gzipInto(file: Destination): Writable {
-  const deflater = createGzip({ chunkSize: CHUNK_BYTES });
-  const writer = new Writable({
-    write: (chunk, _encoding, callback) => void deflater.write(chunk, callback),
-    final(callback) {
-      deflater.end();
-      copied.then(() => callback(), callback);
-    },
-    destroy(error, callback) {
-      deflater.destroy();
-      callback(error);
-    },
-  });
-  const copied = (async () => {
-    for await (const chunk of deflater.iterator({ destroyOnReturn: false })) await file.write(chunk);
-  })();
-  copied.catch((error) => writer.destroy(error));
-  return writer;
+/** What is written to `input` reaches `file` compressed. Once `input` has ended, `copied` says when all is there. */
+export function gzipInto(file: Destination): { input: Writable; copied: Promise<void> } {
+  const input = createGzip({ chunkSize: CHUNK_BYTES });
+  const output = new Writable({ write: (chunk, _encoding, done) => void file.write(chunk).then(() => done(), done) });
+  const copied = promises.pipeline(input, output);
+  // A failure also destroys `input`, whose writer hears of it.
+  copied.catch(() => {});
+  return { input, copied };
 }

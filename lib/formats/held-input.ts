@@ -1,15 +1,13 @@
 import type { Codec } from '../batch/pack.js';
 import { Page } from '../batch/page.js';
-import { Row } from '../batch/row.js';
 import { locate } from '../errors.js';
 import type { Scope } from '../scope.js';
 import { SpillQueue } from '../spill/queue.js';
 import { RowQueue } from '../spill/row-queue.js';
 import type { Fields } from '../values/fields.js';
 import { BlockReader } from './blocks.js';
-import { createScanner } from './decoder.js';
 import { type Input, isText, type ObjectInput, type TextInput } from './input.js';
-import { faultError } from './scanner.js';
+import { blockParser } from './objects.js';
 import { streamedBytes } from './streamed-bytes.js';
 
 export interface Storage {
@@ -25,23 +23,17 @@ const MEMORY_SHARE = 1 / 16;
 
 /** Reads an input to its end, and shows each row to `see`. The input then gives the same rows again, from a queue. */
 export function holdInput(input: Input, storage: Storage, scope: Scope, see: See = () => {}): Promise<void> {
-  const queue = new SpillQueue((storage.memory ?? 0) * MEMORY_SHARE, storage.tempDir);
-  scope.defer(() => queue.close());
+  const queue = SpillQueue.within(scope, (storage.memory ?? 0) * MEMORY_SHARE, storage.tempDir);
   if (isText(input)) return holdText(input, queue, scope, see);
   return holdObjects(input, new RowQueue(queue, storage.codec), scope, see);
 }
 
 async function holdText(input: TextInput, queue: SpillQueue, scope: Scope, see: See): Promise<void> {
   const { blocks } = input;
-  const scanner = createScanner(input.layout, { fields: [] });
-  const row = new Row();
-  let { firstLine } = input;
+  const parse = blockParser(input);
   for (let block = await blocks.next(true); block; block = await blocks.next(true)) {
     await scope.breathe();
-    scanner.open(block);
-    while (scanner.next(row)) see(scanner.object(row));
-    if (scanner.fault) throw faultError(scanner.fault, firstLine);
-    firstLine += scanner.line;
+    for (const row of parse(block)) see(row);
     queue.push(new Page(block));
     blocks.release(block);
   }

@@ -3,7 +3,10 @@ import { type ByteSource, chunksOf, type FreshBytes } from './bytes.js';
 import { peekUntil } from './signature.js';
 import { streamedBytes } from './streamed-bytes.js';
 
-/** If the start of the text matches `symptom`, lines that end in `odd`, which a scanner does not know, end in LF. */
+/**
+ * Turns `odd`, a line end that the scanners do not know, into LF, if the start of the text matches `symptom`.
+ * That start is looked at once it matches `enough`, which by default is at the end of the first line.
+ */
 export async function mendLineEnds(
   bytes: FreshBytes,
   symptom: RegExp,

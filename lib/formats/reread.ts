@@ -1,4 +1,4 @@
-import { fstatSync, readSync, type Stats } from 'node:fs';
+import { fstatSync, readSync } from 'node:fs';
 import { RowdiffError } from '../errors.js';
 import { readFailure } from './streamed-bytes.js';
 
@@ -9,15 +9,20 @@ export interface OpenFile {
   mtimeMs: number;
 }
 
+/** Makes a call to the file system, whose failure is that of the input. */
+export function attemptRead<T>(call: () => T): T {
+  try {
+    return call();
+  } catch (cause) {
+    throw readFailure(cause);
+  }
+}
+
 /** Fills `into` from `position`, and returns the count, which is less only at the end of the file. */
 export function readInto(fd: number, position: number, into: Uint8Array): number {
   let done = 0;
-  try {
-    for (let count = 1; count > 0 && done < into.length; done += count) {
-      count = readSync(fd, into, done, into.length - done, position + done);
-    }
-  } catch (cause) {
-    throw readFailure(cause);
+  for (let count = 1; count > 0 && done < into.length; done += count) {
+    count = attemptRead(() => readSync(fd, into, done, into.length - done, position + done));
   }
   return done;
 }
@@ -31,12 +36,7 @@ export function reread(file: OpenFile, position: number, into: Uint8Array, newli
 
 /** What was read twice has to be the same both times. */
 export function checkUnchanged({ fd, size, mtimeMs }: OpenFile): void {
-  let now: Stats;
-  try {
-    now = fstatSync(fd);
-  } catch (cause) {
-    throw readFailure(cause);
-  }
+  const now = attemptRead(() => fstatSync(fd));
   if (now.size !== size || now.mtimeMs !== mtimeMs) throw fileChanged();
 }
 

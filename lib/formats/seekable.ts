@@ -1,7 +1,6 @@
 import { Page } from '../batch/page.js';
 import type { Scope } from '../scope.js';
-import { loadSlice, type Slice, sliceOf, storeExtent } from '../spill/extent.js';
-import { Store } from '../spill/store.js';
+import { SpillQueue } from '../spill/queue.js';
 import type { FreshBytes } from './bytes.js';
 import { type OpenFile, reread } from './reread.js';
 
@@ -37,16 +36,14 @@ function rereadSlice(file: OpenFile, start: number, end: number): Buffer {
 }
 
 async function copyOf(bytes: FreshBytes, tempDir: string | undefined, scope: Scope): Promise<Seekable> {
-  const store = new Store(0, tempDir);
-  scope.defer(() => store.close());
-  const pieces: Slice[] = [];
+  const pieces = SpillQueue.within(scope, 0, tempDir);
   const page = Page.allocate(PIECE_BYTES);
   let size = 0;
   while (!bytes.ended) {
     await bytes.wait();
     size += bytes.read(page, PIECE_BYTES - page.length);
     if (page.length < PIECE_BYTES && !bytes.ended) continue;
-    pieces.push(sliceOf(storeExtent(page, Int32Array.of(0, page.length), store.disk())));
+    pieces.push(page);
     page.length = 0;
   }
   return {
@@ -54,9 +51,8 @@ async function copyOf(bytes: FreshBytes, tempDir: string | undefined, scope: Sco
     slice(start, end) {
       const wanted = Buffer.allocUnsafeSlow(end - start);
       for (let at = start; at < end; ) {
-        page.length = 0;
-        loadSlice(pieces[Math.floor(at / PIECE_BYTES)], store.file, page);
-        at += page.used().copy(wanted, at - start, at % PIECE_BYTES);
+        const piece = pieces.at(Math.floor(at / PIECE_BYTES));
+        at += piece.used().copy(wanted, at - start, at % PIECE_BYTES);
       }
       return wanted;
     },

@@ -1,4 +1,5 @@
 import { Page } from '../batch/page.js';
+import type { Scope } from '../scope.js';
 import { loadSlice, type Slice, sliceOf, storeExtent } from './extent.js';
 import { Store } from './store.js';
 
@@ -15,6 +16,13 @@ export class SpillQueue {
 
   constructor(room: number, dir: string | undefined) {
     this.#store = new Store(room, dir);
+  }
+
+  /** A queue that closes with `scope`. */
+  static within(scope: Scope, room: number, dir: string | undefined): SpillQueue {
+    const queue = new SpillQueue(room, dir);
+    scope.defer(() => queue.close());
+    return queue;
   }
 
   get isEmpty(): boolean {
@@ -44,14 +52,21 @@ export class SpillQueue {
       this.#open.length = 0;
       return last;
     }
-    const page = this.#load(this.#slices[this.#next++]);
-    if (this.#next === this.#slices.length) this.#forget();
+    const page = this.at(0);
+    if (++this.#next === this.#slices.length) this.#forget();
     return page;
+  }
+
+  /** A piece that is whole, counted from the oldest. It stays in the queue, and its page is valid as in `shift`. */
+  at(index: number): Page {
+    this.#loaded.length = 0;
+    loadSlice(this.#slices[this.#next + index], this.#store.file, this.#loaded);
+    return this.#loaded;
   }
 
   /** Each piece in turn, leaving them all in the queue. A page is valid until the next is taken. */
   *[Symbol.iterator](): Generator<Page> {
-    for (const slice of this.#slices.slice(this.#next)) yield this.#load(slice);
+    for (let index = 0; this.#next + index < this.#slices.length; index++) yield this.at(index);
     if (this.#open.length > 0) yield this.#open;
   }
 
@@ -59,12 +74,6 @@ export class SpillQueue {
     this.#open.length = 0;
     this.#forget();
     this.#store.close();
-  }
-
-  #load(slice: Slice): Page {
-    this.#loaded.length = 0;
-    loadSlice(slice, this.#store.file, this.#loaded);
-    return this.#loaded;
   }
 
   #forget(): void {

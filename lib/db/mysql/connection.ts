@@ -1,5 +1,6 @@
 import type { Connection as Client, FieldPacket, Pool, PoolConnection, ResultSetHeader } from 'mysql2';
 import { Bell, type Scope } from '../../scope.js';
+import type { Purpose } from '../dialect.js';
 import { inTransaction, loadDriver } from '../failures.js';
 import { escapeStrays } from '../url.js';
 
@@ -57,7 +58,7 @@ export class Connection {
     this.#scope = scope;
   }
 
-  static async open(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Connection> {
+  static async open(database: string | object, scope: Scope, purpose: Purpose): Promise<Connection> {
     const connection = await Connection.#obtain(database, scope);
     const assign = (pair: (name: string, value: string) => string) =>
       `SET ${Object.entries(SETTINGS).map(([name, value]) => pair(name, value))}`;

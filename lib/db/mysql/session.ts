@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Scope } from '../../scope.js';
 import type { Column } from '../column.js';
-import { MARK_STAGE, qualified, type Result, type Session, STAGE } from '../dialect.js';
+import { type BrokenRule, MARK_STAGE, type Purpose, qualified, type Result, type Session, STAGE } from '../dialect.js';
 import { decodeCells } from '../lines.js';
 import { describe, findTables } from './catalog.js';
 import { ALL_ROWS, Connection } from './connection.js';
@@ -12,7 +12,7 @@ const YEAR_SECONDS = 31_536_000;
 /** Errors about a row that have no state of their own: a value cut short, no default, bad text, and MySQL's CHECK. */
 const ROW_ERRORS = [1265, 1364, 1366, 3819];
 /** A user who lacks rights on the other table gets 1216 and 1217. */
-const RULES: Record<number, 'unique' | 'reference'> = {
+const RULES: Record<number, BrokenRule> = {
   1062: 'unique',
   1216: 'reference',
   1217: 'reference',
@@ -20,7 +20,7 @@ const RULES: Record<number, 'unique' | 'reference'> = {
   1452: 'reference',
 };
 
-export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+export async function connect(database: string | object, scope: Scope, purpose: Purpose): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
   return {
     syntax,
@@ -61,10 +61,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
     },
     // LOAD DATA LOCAL would turn errors into warnings, and many servers forbid it.
     async load(into, columns, pieces) {
-      const insert = syntax.insertInto(
-        into,
-        columns.map(({ name }) => syntax.name(name)),
-      );
+      const insert = syntax.insertInto(into, columns);
       let count = 0;
       let sent: Promise<unknown> | undefined;
       for (const piece of pieces) {

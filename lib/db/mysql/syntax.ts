@@ -29,9 +29,11 @@ export const syntax: Syntax = {
     condition: `${FOUND} IS NULL`,
   }),
   delete: ({ table, stage, condition }) => `DELETE ${table} FROM ${table}, ${stage} WHERE ${condition}`,
-  update: ({ table, stage, condition }, assignments) =>
-    `UPDATE ${table}, ${stage} SET ${assignments.map(([column, value]) => `${table}.${column} = ${value}`).join(', ')} WHERE ${condition}`,
-  insertInto: (into, columns) => `INSERT INTO ${into} (${columns.join(', ')})`,
+  update({ table, stage, condition }, assignments) {
+    const pairs = assignments.map(([column, value]) => `${table}.${name(column.name)} = ${value}`);
+    return `UPDATE ${table}, ${stage} SET ${pairs} WHERE ${condition}`;
+  },
+  insertInto: (into, columns) => `INSERT INTO ${into} (${columns.map((column) => name(column.name))})`,
 };
 
 function stageIndex(keys: readonly Column[]): string[] {
@@ -57,11 +59,8 @@ export function valueRows(columns: readonly Column[], cells: readonly Cell[], ha
   });
   const rows: string[] = [];
   for (let at = 0; at < cells.length; at += columns.length) {
-    rows.push(
-      literals
-        .map((literal, index) => (cells[at + index] === null ? 'NULL' : literal(cells[at + index] as string)))
-        .join(),
-    );
+    const row = cells.slice(at, at + columns.length);
+    rows.push(row.map((cell, index) => (cell === null ? 'NULL' : literals[index](cell))).join());
   }
   return `(${rows.join('),(')})`;
 }

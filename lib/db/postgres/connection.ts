@@ -1,5 +1,6 @@
 import type { Client, Pool, PoolClient, QueryArrayResult } from 'pg';
 import type { Scope } from '../../scope.js';
+import type { Purpose } from '../dialect.js';
 import { inTransaction, loadDriver } from '../failures.js';
 import { escapeStrays } from '../url.js';
 
@@ -39,7 +40,7 @@ export class Connection {
     this.#scope = scope;
   }
 
-  static async open(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Connection> {
+  static async open(database: string | object, scope: Scope, purpose: Purpose): Promise<Connection> {
     const connection = await Connection.#obtain(database, scope);
     // The first statement of a transaction starts when the transaction does.
     const [[isNested]] = (await connection.script('SELECT now() <> statement_timestamp()')).rows;

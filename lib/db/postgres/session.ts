@@ -3,7 +3,7 @@ import { finished, pipeline } from 'node:stream/promises';
 import { describeValue } from '../../keys/key.js';
 import type { Scope } from '../../scope.js';
 import { type Cell, type Column, Misfit, type Table } from '../column.js';
-import { qualified, type Result, type Session } from '../dialect.js';
+import { type BrokenRule, type Purpose, qualified, type Result, type Session } from '../dialect.js';
 import { loadDriver } from '../failures.js';
 import { ROUND_CURE } from '../values/fit-number.js';
 import { describe, findTables, type PostgresColumn } from './catalog.js';
@@ -13,11 +13,11 @@ import { columnType } from './types.js';
 
 const FETCH_LENGTH = 2 ** 20;
 const MOST_FETCHED = 4096;
-const RULES: Record<string, 'unique' | 'reference'> = { 23505: 'unique', 23503: 'reference', 23001: 'reference' };
+const RULES: Record<string, BrokenRule> = { 23505: 'unique', 23503: 'reference', 23001: 'reference' };
 
 const copyStreams = async () => (await loadDriver(() => import('pg-copy-streams'), PACKAGES)).default;
 
-export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+export async function connect(database: string | object, scope: Scope, purpose: Purpose): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
   // A stage is in key order, so its look-ups are hardly random, and beat a hash join with the whole table.
   if (purpose === 'write') await connection.script('SET LOCAL random_page_cost = 1.1; SET LOCAL jit = off');

@@ -1,18 +1,15 @@
 import type { Column } from '../column.js';
-import { doubleQuoted, type Syntax } from '../dialect.js';
+import { doubleQuoted, type Syntax, standardSyntax } from '../dialect.js';
+
+const standard = standardSyntax();
 
 export const syntax: Syntax = {
-  name: doubleQuoted,
-  value: ({ name }) => doubleQuoted(name),
+  ...standard,
   stageName: (_table, name) => `pg_temp.${name}`,
-  createStage: (stage, select) => `CREATE TABLE ${stage} AS ${select}`,
-  analyzeStage: (stage, keys) => `ANALYZE ${stage} (${keys.join(', ')})`,
-  dropStage: (stage) => `DROP TABLE ${stage}`,
+  analyzeStage: (stage, keys) => `ANALYZE ${stage} (${keys.map(standard.value)})`,
   sameText: (left, right) => `${left}::text = ${right}::text COLLATE "C"`,
   delete: ({ table, stage, condition }) => `DELETE FROM ${table} USING ${stage} WHERE ${condition}`,
-  update: ({ table, stage, condition }, assignments) =>
-    `UPDATE ${table} SET ${assignments.map((pair) => pair.join(' = ')).join(', ')} FROM ${stage} WHERE ${condition}`,
-  insertInto: (into, columns) => `INSERT INTO ${into} (${columns.join(', ')}) OVERRIDING SYSTEM VALUE`,
+  insertInto: (into, columns) => `${standard.insertInto(into, columns)} OVERRIDING SYSTEM VALUE`,
 };
 
 /** The column as a CSV file is likely to spell it. Where a file does, its rows are matched without being parsed. */

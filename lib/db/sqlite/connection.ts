@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import type { Scope } from '../../scope.js';
+import type { Purpose } from '../dialect.js';
 import { inTransaction, loadDriver } from '../failures.js';
 import { sqliteFile } from '../url.js';
 
@@ -18,7 +19,7 @@ export class Connection {
     this.#scope = scope;
   }
 
-  static async open(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Connection> {
+  static async open(database: string | object, scope: Scope, purpose: Purpose): Promise<Connection> {
     const db = typeof database === 'string' ? await openFile(database, scope) : (database as Database);
     const connection = new Connection(db, scope);
     if (purpose === 'read') return connection;

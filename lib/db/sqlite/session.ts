@@ -2,7 +2,7 @@ import type { Statement } from 'better-sqlite3';
 import type { Scope } from '../../scope.js';
 import { parseBytes } from '../../values/kind.js';
 import type { Cell, ColumnKind } from '../column.js';
-import type { Result, Session } from '../dialect.js';
+import type { BrokenRule, Purpose, Result, Session } from '../dialect.js';
 import { decodeCells } from '../lines.js';
 import { describe, findTables, resolvesConflicts } from './catalog.js';
 import { Connection } from './connection.js';
@@ -14,7 +14,7 @@ const BATCH_LENGTH = 128 * 1024;
 const CELLS_A_STATEMENT = 512;
 /** Others go as text, which an integer column converts exactly. SQLite's reading of a fraction can be a bit off. */
 const NATIVE_KINDS: ColumnKind[] = ['binary', 'any', 'decimal', 'double'];
-const RULES: Record<string, 'unique' | 'reference'> = {
+const RULES: Record<string, BrokenRule> = {
   SQLITE_CONSTRAINT_UNIQUE: 'unique',
   SQLITE_CONSTRAINT_PRIMARYKEY: 'unique',
   SQLITE_CONSTRAINT_FOREIGNKEY: 'reference',
@@ -22,7 +22,7 @@ const RULES: Record<string, 'unique' | 'reference'> = {
   SQLITE_CONSTRAINT_TRIGGER: 'reference',
 };
 
-export async function connect(database: string | object, scope: Scope, purpose: 'read' | 'write'): Promise<Session> {
+export async function connect(database: string | object, scope: Scope, purpose: Purpose): Promise<Session> {
   const connection = await Connection.open(database, scope, purpose);
   const syntax = createSyntax();
   const run = (sql: string) => connection.use((db) => db.prepare(sql).run().changes);
@@ -82,10 +82,7 @@ export async function connect(database: string | object, scope: Scope, purpose: 
       return count;
     },
     async load(into, columns, pieces) {
-      const insert = syntax.insertInto(
-        into,
-        columns.map(({ name }) => syntax.name(name)),
-      );
+      const insert = syntax.insertInto(into, columns);
       const row = `(${columns.map(() => '?')})`;
       const native = [...columns.entries()].filter(([, { kind }]) => NATIVE_KINDS.includes(kind));
       const statements = new Map<number, Statement>();

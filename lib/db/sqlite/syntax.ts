@@ -1,14 +1,10 @@
 import type { Column } from '../column.js';
-import { type Dump, doubleQuoted, type Syntax } from '../dialect.js';
+import { type Dump, doubleQuoted, type Syntax, standardSyntax } from '../dialect.js';
 import type { SqliteTable } from './catalog.js';
 
-/** `policy` follows INSERT and UPDATE. */
-export const createSyntax = (policy = ''): Syntax => ({
-  name: doubleQuoted,
-  value: ({ name }) => doubleQuoted(name),
+export const createSyntax = (policy?: string): Syntax => ({
+  ...standardSyntax(policy),
   stageName: (_table, name) => `temp.${name}`,
-  createStage: (stage, select) => `CREATE TABLE ${stage} AS ${select}`,
-  dropStage: (stage) => `DROP TABLE ${stage}`,
   sameText: (left, right) => `${left} = ${right} COLLATE BINARY`,
   // SQLite makes an index for a join, but not for NOT EXISTS.
   unmatched: ({ table, stage, condition }) => ({
@@ -19,9 +15,6 @@ export const createSyntax = (policy = ''): Syntax => ({
     const id = (described as SqliteTable).rowId.map((name) => `${table}.${doubleQuoted(name)}`).join(', ');
     return `DELETE FROM ${table} WHERE (${id}) IN (SELECT ${id} FROM ${stage}, ${table} WHERE ${condition})`;
   },
-  update: ({ table, stage, condition }, assignments) =>
-    `UPDATE${policy} ${table} SET ${assignments.map((pair) => pair.join(' = ')).join(', ')} FROM ${stage} WHERE ${condition}`,
-  insertInto: (into, columns) => `INSERT${policy} INTO ${into} (${columns.join(', ')})`,
 });
 
 /** A function takes at most 127 arguments. */

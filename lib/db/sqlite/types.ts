@@ -31,12 +31,14 @@ function keepNumber(text: string): string {
   const number = SURELY_HELD.test(text) ? undefined : parseNumber(text);
   if (number === undefined || equalNumbers(number, Number(text))) return text;
   if (typeof number === 'bigint' && number >= INTEGERS[0] && number <= INTEGERS[1]) return text;
-  throw new Misfit(`SQLite would make it ${Number(text)}. Declare the column as TEXT`);
+  throw becomesDouble(text);
 }
 
 /** Under a type that SQLite does not know, text that looks like a number becomes one. */
 function keepDigits(text: string): string {
   const number = parseNumber(text.trim());
   if (number === undefined || String(Number(text)) === text) return text;
-  throw new Misfit(`SQLite would make it ${Number(text)}. Declare the column as TEXT`);
+  throw becomesDouble(text);
 }
+
+const becomesDouble = (text: string) => new Misfit(`SQLite would make it ${Number(text)}. Declare the column as TEXT`);

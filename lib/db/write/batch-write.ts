@@ -33,10 +33,7 @@ export async function openWrite(
     let matched = await session.load(stage?.name ?? target.name, stage?.columns ?? columns, pieces);
     if (stage) {
       await align?.(stage);
-      const analyze = session.syntax.analyzeStage?.(
-        stage.name,
-        stage.columns.slice(0, keyCount).map(({ name }) => name),
-      );
+      const analyze = session.syntax.analyzeStage?.(stage.name, stage.columns.slice(0, keyCount));
       if (analyze) await session.run(analyze);
       matched = await writeStaged(target, changes, type, new Statements(target, stage, columns));
     }

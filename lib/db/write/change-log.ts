@@ -46,9 +46,7 @@ export class ChangeLog {
     this.#settings = settings;
     this.#stats = stats;
     this.#scope = scope;
-    const queue = new SpillQueue(0, settings.tempDir);
-    scope.defer(() => queue.close());
-    this.#entries = new RowQueue(queue);
+    this.#entries = new RowQueue(SpillQueue.within(scope, 0, settings.tempDir));
   }
 
   add(change: Change | FlatChange, line: number): void {

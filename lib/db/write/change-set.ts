@@ -54,8 +54,7 @@ export class ChangeSet {
   constructor(mapping: Mapping, settings: WriteSettings, stats: SyncStats, scope: Scope) {
     const { constants, mark, keys } = mapping;
     const batch = (constants: Constant[]): Batch => {
-      const queue = new SpillQueue(0, settings.tempDir);
-      scope.defer(() => queue.close());
+      const queue = SpillQueue.within(scope, 0, settings.tempDir);
       function* pieces() {
         for (const page of queue) {
           yield page.used().toString();
@@ -96,28 +95,23 @@ export class ChangeSet {
       if (this.#settings.where === undefined) return;
     }
     const batch = this.batches[type];
-    const width = this.#noNulls.length;
-    const firstNull = cells.indexOf(null);
-    const hasNull = firstNull >= 0 && firstNull < width;
-    batch.nullPatterns.add(
-      hasNull
-        ? cells
-            .slice(0, width)
-            .map((cell) => Number(cell === null))
-            .join('')
-        : this.#noNulls,
-    );
+    batch.nullPatterns.add(this.#nullPattern(cells));
     for (const { cell } of batch.constants) cells.push(cell);
     batch.queue.append(encodeLine(cells));
     batch.count++;
   }
 
+  #nullPattern(cells: readonly Cell[]): string {
+    const firstNull = cells.indexOf(null);
+    if (firstNull < 0 || firstNull >= this.#noNulls.length) return this.#noNulls;
+    return this.#mapping.keys.map((_, part) => Number(cells[part] === null)).join('');
+  }
+
   /** The table's column for each cell of a line. */
   columnsOf(type: WriteType): Column[] {
     const { keys, values } = this.#mapping;
-    return [...keys, ...(type === 'removed' ? [] : values), ...this.batches[type].constants].map(
-      ({ column }) => column,
-    );
+    const fields = [...keys, ...(type === 'removed' ? [] : values), ...this.batches[type].constants];
+    return fields.map(({ column }) => column);
   }
 
   keyOf(cells: readonly Cell[]): Fields {

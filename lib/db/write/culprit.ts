@@ -15,7 +15,7 @@ export interface Lines {
   pieces(): Iterable<string>;
 }
 
-export interface Leniency {
+interface Leniency {
   /** May take a row that a constraint has refused, to write it later. The others are then written without it. */
   putOff(fault: Required<Fault>): boolean;
   /** The number of cells in a key, if one may come twice. Written in parts, that would not show in the count. */

@@ -11,9 +11,10 @@ export async function refuseOutside({ session, settings }: Target, changes: Chan
   const { next } = await session.select(sql);
   const [key] = (await next()) ?? [];
   if (!key) return;
+  const cells = key.map((value) => (value === null ? null : toText(value)));
   throw new RowdiffError(
     'OUTSIDE_SLICE',
-    `the row ${describeKey(changes.keyOf(key.map((value) => (value === null ? null : toText(value)))))} is outside the slice that "where" names. ` +
+    `the row ${describeKey(changes.keyOf(cells))} is outside the slice that "where" names. ` +
       'The table is as it was. Take the row out of the source, or widen "where" (--where).',
     { file: tablePlace(settings.table) },
   );

@@ -1,9 +1,7 @@
 import { type Column, holdsInstants } from '../column.js';
-import type { Stage } from '../dialect.js';
+import type { Assignment, Stage } from '../dialect.js';
 import type { Constant } from './mapping.js';
 import type { Target } from './target.js';
-
-type Assignment = [column: string, value: string];
 
 /**
  * The statements that bring the rows of a stage into the table. Each takes the rows whose keys have one pattern of
@@ -26,7 +24,7 @@ export class Statements {
     return session.syntax.delete(this.#join(nulls, isLive), table);
   }
 
-  /** `differs` says whether a column that the database guards has to be tried. */
+  /** A `fixed` column is assigned only if it `differs` in some row, which the database will then refuse. */
   update(nulls: string, differs: (column: Column) => boolean): string {
     const { session, isLive } = this.#target;
     return session.syntax.update(this.#join(nulls, isLive), this.#assignments(differs));
@@ -35,10 +33,9 @@ export class Statements {
   /** Rewrites the rows that are marked as deleted, and takes the mark off. */
   revive(nulls: string, mark: Constant): string {
     const { session, inSlice, isMarked } = this.#target;
-    const { syntax } = session;
     const usual = holdsInstants(mark.column) ? undefined : mark.column.defaultSql;
-    const unmark: Assignment = [syntax.name(mark.column.name), opposite(mark) ?? usual ?? 'NULL'];
-    return syntax.update(this.#join(nulls, `${inSlice} AND ${isMarked}`), [...this.#assignments(() => false), unmark]);
+    const assignments = [...this.#assignments(() => false), [mark.column, opposite(mark) ?? usual ?? 'NULL'] as const];
+    return session.syntax.update(this.#join(nulls, `${inSlice} AND ${isMarked}`), assignments);
   }
 
   /** Inserts the rows whose keys are not there. */
@@ -46,13 +43,11 @@ export class Statements {
     const { session, name, mapping, hasUniqueKey, inSlice } = this.#target;
     const pairs = this.#columns.flatMap((column, index) => (column.generated ? [] : [this.#assignment(index)]));
     const live = mapping.mark && opposite(mapping.mark);
-    if (mapping.mark && live) pairs.push([session.syntax.name(mapping.mark.column.name), live]);
+    if (mapping.mark && live) pairs.push([mapping.mark.column, live]);
+    const columns = pairs.map(([column]) => column);
     // A key that is taken outside the slice is better reported as that than as a broken constraint.
-    const insert = session.syntax.insertInto(
-      name,
-      pairs.map(([column]) => column),
-    );
-    return `${insert} SELECT ${pairs.map(([, value]) => value).join(', ')} ${await this.#unmatched(nulls, hasUniqueKey ? '1 = 1' : inSlice)}`;
+    const rows = await this.#unmatched(nulls, hasUniqueKey ? '1 = 1' : inSlice);
+    return `${session.syntax.insertInto(name, columns)} SELECT ${pairs.map(([, value]) => value)} ${rows}`;
   }
 
   /** Selects the key of a row that is not in the slice. */
@@ -97,7 +92,7 @@ export class Statements {
   }
 
   #assignment(index: number): Assignment {
-    return [this.#target.session.syntax.name(this.#columns[index].name), this.#stage.columns[index].name];
+    return [this.#columns[index], this.#stage.columns[index].name];
   }
 }
 

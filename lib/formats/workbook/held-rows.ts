@@ -13,8 +13,7 @@ export class HeldRows {
   readonly #page = Page.allocate();
 
   constructor(tempDir: string | undefined, scope: Scope) {
-    this.#queue = new SpillQueue(MEMORY_BYTES, tempDir);
-    scope.defer(() => this.#queue.close());
+    this.#queue = SpillQueue.within(scope, MEMORY_BYTES, tempDir);
   }
 
   add({ line, values }: SheetRow): void {

@@ -1,4 +1,3 @@
-import { Page } from '../../batch/page.js';
 import { RowdiffError } from '../../errors.js';
 import { SpillQueue } from '../../spill/queue.js';
 import { toText } from '../../values/json.js';
@@ -11,7 +10,6 @@ const MAX_CELL_LENGTH = 32_767;
 /** Excel keeps 15 digits of a number. */
 const LONG_NUMBER = 1e15;
 const HELD_IN_MEMORY = 4 * 2 ** 20;
-const PIECE_BYTES = 256 * 1024;
 const WIDEST = 60;
 const WIDTHS: Partial<Record<CellFormat, number>> = { day: 10, instant: 19 };
 /** It needs no escapes, and has no space at either end. */
@@ -24,7 +22,6 @@ export class SheetWriter {
   readonly #positions = new Map<string, number>();
   readonly #widths: number[] = [];
   readonly #held: SpillQueue;
-  readonly #page = Page.allocate();
   #line: number;
 
   /** Excel takes a `name` of up to 31 characters, without any of \ / ? * [ ] and the colon. */
@@ -46,10 +43,7 @@ export class SheetWriter {
   /** Adds a row. Both lists go by position, and may have holes. */
   add(values: readonly unknown[], highlights: readonly (Highlight | undefined)[] = []): void {
     if (this.#line >= MAX_SHEET_ROWS) throw overLimit(`${MAX_SHEET_ROWS} rows`);
-    this.#page.appendString(this.#rowXml(++this.#line, values, highlights));
-    if (this.#page.length < PIECE_BYTES) return;
-    this.#held.push(this.#page);
-    this.#page.length = 0;
+    this.#held.append(this.#rowXml(++this.#line, values, highlights));
   }
 
   /** The content of the worksheet element, in pieces that the caller may keep. It can be taken once. */
@@ -67,7 +61,6 @@ export class SheetWriter {
     if (names.length > 0) yield `<cols>${widths.join('')}</cols>`;
     yield `<sheetData>${header}`;
     while (!this.#held.isEmpty) yield Buffer.from(this.#held.shift().used());
-    yield Buffer.from(this.#page.used());
     yield '</sheetData>';
   }
 

@@ -60,7 +60,7 @@ export async function readTable(
     columns,
     // A spreadsheet makes a number of the id 7, and leaves "A7" as text.
     types: new Map(mixed.map((at): [string, ValueType] => [names[at], 'text'])),
-    read: batchReader(held, columns, positions),
+    read: heldReader(held, columns, positions),
   };
 }
 
@@ -127,7 +127,7 @@ async function survey(table: Table, keyNames: readonly string[], held: HeldRows)
 }
 
 /** Made apart from `readTable`, so that it does not keep the workbook's strings alive. */
-function batchReader(held: HeldRows, columns: readonly string[], positions: readonly number[]): ObjectInput['read'] {
+function heldReader(held: HeldRows, columns: readonly string[], positions: readonly number[]): ObjectInput['read'] {
   const build = compileBuilder(columns);
   const batches = held.take();
   return async () => {

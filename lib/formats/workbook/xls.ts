@@ -14,12 +14,12 @@ const BATCH_ROWS = 1024;
 /** An encrypted .xlsx comes in the container of an .xls, with a stream of this name. */
 const ENCRYPTED_PACKAGE = Buffer.from('EncryptedPackage', 'utf16le');
 
-export const read: Format['read'] = async (bytes, options, { scope, keyNames }) => {
-  const file = await seekable(bytes, options.tempDir, scope);
+export const read: Format['read'] = async (bytes, options, context) => {
+  const file = await seekable(bytes, options.tempDir, context.scope);
   checkPartSize('this workbook', file.size);
   const content = file.slice(0, file.size);
   if (content.includes(ENCRYPTED_PACKAGE)) throw encrypted();
-  return readTable(sheetsOf(parse(loadSheetJs(), content)), options, { keyNames, scope });
+  return readTable(sheetsOf(parse(loadSheetJs(), content)), options, context);
 };
 
 function loadSheetJs(): SheetJs {

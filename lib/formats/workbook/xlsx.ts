@@ -17,10 +17,10 @@ interface Relation {
   path: string;
 }
 
-export const read: Format['read'] = async (bytes, options, { scope, keyNames }) => {
-  const file = await seekable(bytes, options.tempDir, scope);
+export const read: Format['read'] = async (bytes, options, context) => {
+  const file = await seekable(bytes, options.tempDir, context.scope);
   try {
-    return await readTable(await readSheets(await openArchive(file)), options, { keyNames, scope });
+    return await readTable(await readSheets(await openArchive(file)), options, context);
   } catch (cause) {
     throw damagedFile('workbook', cause);
   }
