@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LosslessNumber, readRows, writeRows } from '../../index.ts';
-import { chunkSizes, forAll } from '../support/property.js';
-import { chunked, collector, failureOf } from '../support/rows.js';
+import { LosslessNumber, readRows, writeRows } from '../../../index.ts';
+import { chunkSizes, forAll } from '../../support/property.js';
+import { chunked, collector, failureOf } from '../../support/rows.js';
 
 const read = (text, format, sizes) => readRows(chunked(text, sizes), { format });
 const anyObject = fc
@@ -62,18 +62,4 @@ describe.each([
 test('empty NDJSON is no rows, but an empty JSON file is an error', async () => {
   expect(await read('', 'ndjson').toArray()).toEqual([]);
   expect(await failureOf(read('', 'json'))).toMatchObject({ code: 'BAD_JSON' });
-});
-
-test('lines end at carriage returns where there is no line feed', async () => {
-  expect(await read('a\rb\r', 'lines', [1]).toArray()).toEqual([{ line: 'a' }, { line: 'b' }]);
-  expect(await read('a\rb\n', 'lines', [1]).toArray()).toEqual([{ line: 'a\rb' }]);
-});
-
-test('lines have one column, and end only at line feeds', async () => {
-  expect(await read('\ufeffa,b\r\n\nc\u2028d\ne', 'lines', [2]).toArray()).toEqual([
-    { line: 'a,b' },
-    { line: null },
-    { line: 'c\u2028d' },
-    { line: 'e' },
-  ]);
 });

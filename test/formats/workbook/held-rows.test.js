@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Timestamp } from '../../index.ts';
-import { HeldRows } from '../../lib/formats/workbook/held-rows.ts';
-import { Scope } from '../../lib/scope.ts';
-import { folder } from '../support/files.js';
-import { openFiles } from '../support/leaks.js';
+import { Timestamp } from '../../../index.ts';
+import { HeldRows } from '../../../lib/formats/workbook/held-rows.ts';
+import { Scope } from '../../../lib/scope.ts';
+import { folder } from '../../support/files.js';
+import { openFiles } from '../../support/leaks.js';
 
 test('the rows of a large sheet wait on disk, and come back in order with their types', () => {
   const dir = folder()();

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
-import { LosslessNumber, readRows, Timestamp } from '../../index.ts';
-import { chunked, countsOf, failure, rowsOf } from './support.js';
+import { LosslessNumber, readRows, Timestamp } from '../../../index.ts';
+import { chunked } from '../../support/rows.js';
+import { countsOf, failure, rowsOf } from '../support.js';
 
 function oneColumn(element, data, options) {
   const schema = [
@@ -12,6 +13,7 @@ function oneColumn(element, data, options) {
   return Buffer.from(parquetWriteBuffer({ schema, columnData: [{ name: 'v', data }], ...options }));
 }
 
+const EMPTY_BSON = Buffer.of(5, 0, 0, 0, 0);
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.parquet`, import.meta.url));
 const decimal = (precision, scale) => ({ converted_type: 'DECIMAL', precision, scale });
 const logical = (type, unit) => ({ type: 'INT64', logical_type: { type, unit, isAdjustedToUTC: true } });
@@ -48,8 +50,16 @@ test.each([
     [Uint8Array.of(1, 0, 0, 0, 2, 0, 0, 0, 0xac, 0x0d, 0, 0)],
     ['P1M2DT3.5S'],
   ],
-  ['32-bit floats', { type: 'FLOAT' }, [0.1], [0.1]],
+  ['32-bit floats', { type: 'FLOAT' }, [0.1, 1e-45, 16_777_216], [0.1, 1e-45, 16_777_216]],
   ['bytes', { type: 'BYTE_ARRAY' }, [Uint8Array.of(255)], [Buffer.of(255)]],
+  ['BSON, as bytes', { type: 'BYTE_ARRAY', converted_type: 'BSON' }, [EMPTY_BSON], [EMPTY_BSON]],
+  ['BSON by its logical type', { type: 'BYTE_ARRAY', logical_type: { type: 'BSON' } }, [EMPTY_BSON], [EMPTY_BSON]],
+  ...['GEOMETRY', 'GEOGRAPHY'].map((type) => [
+    `${type}, as its WKB`,
+    { type: 'BYTE_ARRAY', logical_type: { type } },
+    [{ type: 'Point', coordinates: [1, 2] }],
+    [Buffer.from('0101000000000000000000f03f0000000000000040', 'hex')],
+  ]),
 ])('reads %s exactly', async (_, element, stored, values) => {
   expect(await rowsOf(oneColumn(element, [null, ...stored]))).toEqual([null, ...values].map((v) => ({ v })));
 });
@@ -93,7 +103,6 @@ test('sorts rows with a column named __proto__', async () => {
   expect(rows.map(Object.entries)).toEqual([[['__proto__', 1]], [['__proto__', 2]]]);
 });
 
-// Written by pyarrow with page checksums. Its columns have Brotli, gzip and no compression.
 test('keeps every key of a map and every name of a struct', async () => {
   const [row] = await rowsOf(fixture('members'));
   expect(JSON.stringify(row)).toBe(
@@ -107,7 +116,6 @@ test.each(['nested key', 'flat text'])('refuses a page whose checksum shows a ch
   await expect(rowsOf(file)).rejects.toMatchObject(failure('BAD_FILE', 'checksum'));
 });
 
-// Written by DuckDB: two strings, and {"a": [5, the decimal]}.
 test('reads a VARIANT, unless a decimal in it would be rounded', async () => {
   expect(await rowsOf(fixture('variant-short'))).toEqual([{ v: 'x' }, { v: 'y' }, { v: { a: [5, -1.25] } }]);
   await expect(rowsOf(fixture('variant-long'))).rejects.toMatchObject(failure('BAD_FILE', '1234567890123456789.12'));

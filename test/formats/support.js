@@ -5,21 +5,13 @@ import { pipeline } from 'node:stream/promises';
 import { expect } from 'vitest';
 import yazl from 'yazl';
 import { diff, readRows, sort, writeRows } from '../../index.ts';
+import { chunked } from '../support/rows.js';
 
 export const sheetJs = createRequire(import.meta.url)('@e965/xlsx');
 
-/** A stream of `content` in chunks of `size` bytes, each in a turn of its own. */
-export async function* chunked(content, size = Infinity) {
-  const bytes = Buffer.from(content);
-  for (let at = 0; at < bytes.length; at += size) {
-    await new Promise(setImmediate);
-    yield bytes.subarray(at, at + size);
-  }
-}
-
 /** The rows of `content`. With a `key` they pass through `sort`, which tells the reader of it. */
-export function rowsOf(content, { key, chunk, ...options } = {}) {
-  const input = readRows(chunked(content, chunk), options);
+export function rowsOf(content, { key, chunk = Infinity, ...options } = {}) {
+  const input = readRows(chunked(content, [chunk]), options);
   return (key ? sort({ key, input }) : input).toArray();
 }
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diff, readRows } from '../../index.ts';
-import { forAll } from '../support/property.js';
-import { chunked, failure, rowsOf } from './support.js';
+import { diff, readRows } from '../../../index.ts';
+import { forAll } from '../../support/property.js';
+import { chunked } from '../../support/rows.js';
+import { failure, rowsOf } from '../support.js';
 
 const ROWS = [{ id: 1, tags: [{ a: 'é' }] }, { id: 9007199254740993n }];
 const [FIRST, SECOND] = ['{"id":1,"tags":[{"a":"é"}]}', '{"id":9007199254740993}'];
@@ -73,7 +74,7 @@ test.each([
   for (const chunk of [1, Infinity]) {
     for (const sorted of [false, true]) {
       const before = readRows(
-        chunked(sorted ? text.replace(/[34]/g, (id) => (id === '3' ? '1.5' : '2')) : text, chunk),
+        chunked(sorted ? text.replace(/[34]/g, (id) => (id === '3' ? '1.5' : '2')) : text, [chunk]),
         { format: 'json' },
       );
       const error = await diff({ key: 'id', before, after: [], sorted })

@@ -2,11 +2,11 @@ import { pipeline } from 'node:stream/promises';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSorted, readRows, writeRows } from '../../index.ts';
-import { delimitedBoundaries } from '../../lib/formats/delimited/boundaries.ts';
-import { anyBody, likelyRow, naiveRead, naiveRows, PIECES } from '../fuzz/csv.js';
-import { chunkSizes, forAll, textOf } from '../support/property.js';
-import { chunked, collector, failureOf, range } from '../support/rows.js';
+import { checkSorted, readRows, writeRows } from '../../../index.ts';
+import { delimitedBoundaries } from '../../../lib/formats/delimited/boundaries.ts';
+import { anyBody, likelyRow, naiveRead, naiveRows, PIECES } from '../../fuzz/csv.js';
+import { chunkSizes, forAll, textOf } from '../../support/property.js';
+import { chunked, collector, failureOf, range } from '../../support/rows.js';
 
 const CSV = { format: 'csv', delimiter: ',' };
 

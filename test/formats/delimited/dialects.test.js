@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { readRows, sort } from '../../index.ts';
-import { failure, rowsOf } from './support.js';
+import { readRows, sort } from '../../../index.ts';
+import { failure, rowsOf } from '../support.js';
 
 const ROWS = [
   { id: '1', name: 'Zoë', size: '1,5' },

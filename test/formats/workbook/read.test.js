@@ -1,23 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { readSheet } from 'read-excel-file/node';
 import { describe, expect, test } from 'vitest';
-import { LosslessNumber, readRows, Timestamp } from '../../index.ts';
-import { SheetWriter } from '../../lib/formats/workbook/sheet-writer.ts';
-import { workbookBytes } from '../../lib/formats/workbook/write.ts';
-import { folder } from '../support/files.js';
-import {
-  allIdentical,
-  bareWorkbook,
-  chunked,
-  countsOf,
-  failure,
-  rowsOf,
-  save,
-  sheetJs,
-  workbook,
-  zipOf,
-} from './support.js';
+import { readRows, Timestamp } from '../../../index.ts';
+import { chunked } from '../../support/rows.js';
+import { allIdentical, bareWorkbook, countsOf, failure, rowsOf, sheetJs, workbook, zipOf } from '../support.js';
 
 const formatted = (v, z) => ({ t: 'n', v, z });
 const inline = (xml) => `<x:c t="inlineStr"><x:is>${xml}</x:is></x:c>`;
@@ -127,6 +111,14 @@ test('reads rows alike whether or not they are spelled as Excel does', async () 
   expect(found).toEqual([1.5, 1.5, true, false, ' < ', 3, '=1<2', 4, 6].map((v) => ({ v })));
 });
 
+test('passes over a chart sheet of an .xls, whose points are stored as cells', async () => {
+  const file = workbook({ Chart: [['id'], [7]], Data: [['id'], [1]] }, 'xls');
+  expect(await rowsOf(file)).toEqual([{ id: 7 }]);
+  // SheetJS writes no charts. The BOF record that opens a sheet ends in its type: 0x10 for cells, 0x20 for a chart.
+  file[file.indexOf('0908100000061000', 'hex') + 6] = 0x20;
+  expect(await rowsOf(file)).toEqual([{ id: 1 }]);
+});
+
 test('reads a sheet that is too large to hold', async () => {
   const rows = Array.from({ length: 2100 }, (_, n) => `<row><c><v>${n}</v></c><c r="ALL1"><v>1</v></c></row>`);
   const found = await rowsOf(await bareWorkbook(HEADER + rows.join('')));
@@ -159,52 +151,4 @@ test.each([
   ],
 ])('refuses %s', async (_, make, code, words) => {
   await expect(rowsOf(await make(), { format: 'xlsx' })).rejects.toMatchObject(failure(code, words));
-});
-
-describe('writing .xlsx', () => {
-  test('gives another reader typed cells, and text where a formula might be seen', async () => {
-    const path = folder()('a.xlsx');
-    const day = Timestamp.parse('2024-03-15');
-    await save(
-      [
-        { a: '=1+1', b: '007', c: 1.5, d: true },
-        { a: '<&>', late: day, c: 2n ** 64n },
-      ],
-      path,
-    );
-    expect(await readSheet(path)).toEqual([
-      ['a', 'b', 'c', 'd', 'late'],
-      ['=1+1', '007', 1.5, true, null],
-      ['<&>', null, '18446744073709551616', null, new Date('2024-03-15')],
-    ]);
-    const cell = sheetJs.read(readFileSync(path)).Sheets.Sheet1.A2;
-    expect([cell.t, cell.f]).toEqual(['s', undefined]);
-  });
-
-  test('brings back values that no cell can hold', async () => {
-    const path = folder()('a.xlsx');
-    const rows = [
-      ...[null, '', ' ', '\0\r\n_x0041_\ud800', 2n ** 64n, 1e21, Number.NaN, { a: [1] }],
-      new LosslessNumber('0.12345678901234567891'),
-      Timestamp.parse('2024-03-15T10:11:12.123456Z'),
-      Timestamp.parse('1815-12-10'),
-    ].map((v) => ({ v }));
-    await save(rows, path);
-    expect(await readRows(path).toArray()).toEqual(rows);
-  });
-
-  test('refuses a cell that is too long for Excel, and leaves no file', async () => {
-    const at = folder();
-    await expect(save([{ v: 'a'.repeat(32_768) }], at('a.xlsx'))).rejects.toMatchObject(failure('OVER_LIMIT', '32767'));
-    expect(readdirSync(at())).toEqual([]);
-  });
-
-  test('writes several sheets, with highlights', async () => {
-    const sheets = [new SheetWriter('Summary'), new SheetWriter('A & B')];
-    for (const name of ['id', 'n']) sheets[1].place(name);
-    sheets[1].add([1, 'x'], [undefined, 'changed']);
-    const { SheetNames, Sheets } = sheetJs.read(await buffer(workbookBytes(sheets)), { cellStyles: true });
-    expect(SheetNames).toEqual(['Summary', 'A & B']);
-    expect(['A2', 'B2'].map((cell) => Sheets['A & B'][cell].s.fgColor?.rgb)).toEqual([undefined, 'FFEB9C']);
-  });
 });
