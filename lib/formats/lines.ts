@@ -1,12 +1,14 @@
 import { once } from 'node:events';
-import { quote, RowdiffError } from '../errors.js';
+import { Page } from '../batch/page.js';
+import { locate, quote, RowdiffError } from '../errors.js';
+import { rowTooLarge } from '../limits.js';
 import type { Fields } from '../values/fields.js';
 import { toText } from '../values/json.js';
-import { BlockReader } from './blocks.js';
+import { BlockReader, LF } from './blocks.js';
 import { Encoder } from './encoder.js';
 import type { Format } from './format.js';
 import { mendLineEnds } from './line-ends.js';
-import { textBlocks } from './utf8.js';
+import { findInvalidLine, invalidUtf8 } from './utf8.js';
 
 const ONLY_RETURNS = /^[^\r\n]*\r[^\n]*$/;
 
@@ -32,7 +34,9 @@ export const linesFormat: Format = {
   isText: true,
   async read(bytes, _options, { scope }) {
     const { default: split } = await import('split2');
-    const texts = textBlocks(new BlockReader(await mendLineEnds(bytes, ONLY_RETURNS, '\r', scope, /\n/)));
+    const blocks = new BlockReader(await mendLineEnds(bytes, ONLY_RETURNS, '\r', scope, /\n/));
+    await blocks.skipByteOrderMark();
+    let firstLine = 1;
     return {
       layout: { kind: 'objects' },
       typed: false,
@@ -40,11 +44,17 @@ export const linesFormat: Format = {
       columns: ['line'],
       unit: 'line',
       async read() {
-        const { done, value } = await texts.next();
-        if (done) return undefined;
+        const block = await blocks.next();
+        if (!block) return undefined;
+        if (block.oversize) throw locate(rowTooLarge(), { line: firstLine });
+        const text = new Page(block).used();
+        const invalid = findInvalidLine(text, LF);
+        if (invalid) throw invalidUtf8(firstLine + invalid.line);
         const rows: Fields[] = [];
         const lines = split().on('data', (line: string) => rows.push({ line: line || null }));
-        await once(lines.end(value), 'end');
+        await once(lines.end(text), 'end');
+        blocks.release(block);
+        firstLine += rows.length;
         return { rows };
       },
     };

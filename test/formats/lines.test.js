@@ -8,3 +8,8 @@ test.each([
 ])('lines %s', async (_, text, lines) => {
   expect(await rowsOf(text, { format: 'lines', chunk: 1 })).toEqual(lines.map((line) => ({ line })));
 });
+
+test('names the line that is not UTF-8', async () => {
+  const rows = rowsOf(Buffer.from('a\n\nb\n\xff\n', 'latin1'), { format: 'lines', chunk: 2 });
+  await expect(rows).rejects.toMatchObject({ code: 'BAD_ENCODING', line: 4 });
+});
