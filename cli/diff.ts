@@ -3,9 +3,19 @@ import { splitEscaped } from '../lib/keys/spec.js';
 import { diff } from '../transforms/diff.js';
 import { flag } from '../transforms/flag.js';
 import { addCodingFlags } from './coding.js';
-import { addCompareFlags, addExamples, addMatchFlags, addResourceFlags, type Flags, list } from './flags.js';
-import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
+import {
+  addCompareFlags,
+  addExamples,
+  addMatchFlags,
+  addResourceFlags,
+  EQUAL_NULL_FLAG,
+  type Flags,
+  list,
+  STATS_FLAG,
+} from './flags.js';
+import { addReadFlags, INPUT_HELP, inputArguments, operatorOptions } from './inputs.js';
+import { refuseOverwrite, rowOutput } from './outputs.js';
+import { runOperator } from './run.js';
 import { addViewFlags, Views } from './views.js';
 
 /** Any of these asks for flagged rows in place of events, in every format. */
@@ -18,19 +28,16 @@ export function addDiff(program: Command): void {
     .description(
       'List the rows that were added, removed or changed. Exits 0 if the inputs are the same, 1 if they differ, 2 on an error.',
     )
-    .argument('<before>', 'a file, - for standard input, or a database URL with --table or --query')
+    .argument('<before>', INPUT_HELP)
     .argument('<after>', 'likewise')
     .optionsGroup('Output:')
     .option('-o, --output <file>', 'where the changes go, in the format of its extension (default: standard output)')
     .option('--include <types>', 'which of added, removed, changed and identical to write', list)
     .option('--limit <count>', 'write or show only the first so many rows; all are still compared and counted', Number)
-    .option('--stats <file>', 'write the counts as JSON')
+    .option(...STATS_FLAG)
     .action(run);
   addViewFlags(command);
-  addMatchFlags(command, 'error (default), first, last or pair').option(
-    '--no-equal-null',
-    'a key with a null matches nothing',
-  );
+  addMatchFlags(command, 'error (default), first, last or pair').option(...EQUAL_NULL_FLAG);
   addCompareFlags(command);
   addCodingFlags(command)
     .option('--prefer <side>', 'whose values a matched row has: after (default) or before')
@@ -59,9 +66,8 @@ async function run(beforePath: string, afterPath: string, flags: Flags): Promise
   const views = new Views(flags, isFlagging);
   const options = { ...operatorOptions(flags), ...views.options, before: before.rows, after: after.rows };
   const changes = isFlagging ? flag(options) : diff(options);
-  const { stats } = changes;
   await runOperator(changes, flags, views.writesRows ? [flags.output] : [], () =>
     views.write(changes, () => rowOutput(flags.output, before, flags, true)),
   );
-  await views.conclude(stats);
+  await views.conclude(changes.stats);
 }

@@ -5,6 +5,9 @@ import { splitEscaped, unescapeName } from '../lib/keys/spec.js';
 // biome-ignore lint/suspicious/noExplicitAny: the library checks every option that it is given
 export type Flags = Record<string, any>;
 
+export const STATS_FLAG = ['--stats <file>', 'write the counts as JSON'] as const;
+export const EQUAL_NULL_FLAG = ['--no-equal-null', 'a key with a null matches nothing'] as const;
+
 /** Reads `a,b`. The flag may be repeated. */
 export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...splitEscaped(text, ',').filter(Boolean).map(unescapeName)];

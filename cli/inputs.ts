@@ -15,6 +15,8 @@ export interface InputArgument {
   rows: Readable;
 }
 
+export const INPUT_HELP = 'a file, - for standard input, or a database URL with --table or --query';
+
 const READ_FLAGS = [
   ['format <name>', `${FORMAT_NAMES.join(', ')} (default: by extension, else csv)`],
   ['delimiter <character>', 'what separates cells'],
@@ -37,9 +39,14 @@ export function addReadFlags(command: Command, sides: readonly string[] = []): C
   return command;
 }
 
+/** The name in `Flags` of a flag for one side: `beforeFormat` for `--before-format`. */
+export function forSide(side: string, name: string): string {
+  return side + name[0].toUpperCase() + name.slice(1);
+}
+
 /** What is given for one side replaces what is given for all. */
 function readOptions(flags: Flags, side: string): InputArgument['options'] {
-  const own = (name: string) => flags[`${side}${name[0].toUpperCase()}${name.slice(1)}`];
+  const own = (name: string) => flags[forSide(side, name)];
   const entries = ['format', 'delimiter', 'encoding', 'sheet', 'path'].map((name) => [name, own(name) ?? flags[name]]);
   const { table, query } = (own('table') ?? own('query')) ? { table: own('table'), query: own('query') } : flags;
   const header = flags.header && !own('noHeader');
@@ -62,11 +69,8 @@ export function inputArguments(paths: Record<string, string>, flags: Flags): Inp
     const options = readOptions(flags, side);
     if (isDatabase(path)) options.format = 'ndjson';
     options.format ??= formatOfPath(path) ?? sibling ?? 'csv';
-    return {
-      path,
-      options,
-      rows: path === '-' ? readRows(process.stdin, { ...options, name: 'stdin' }) : readRows(path, options),
-    };
+    const rows = path === '-' ? readRows(process.stdin, { ...options, name: 'stdin' }) : readRows(path, options);
+    return { path, options, rows };
   });
 }
 

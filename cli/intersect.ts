@@ -4,29 +4,26 @@ import { INTERSECT_OUTPUTS, type IntersectOutput } from '../lib/engine/intersect
 import { mergeRows } from '../lib/engine/merge-rows.js';
 import { badOption, causeOf, quote } from '../lib/errors.js';
 import { intersect, type PairTransform } from '../transforms/intersect.js';
-import { addExamples, addMatchFlags, addResourceFlags, type Flags } from './flags.js';
-import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
-import { allPipelines, countLine, refuseSharedStdout } from './pipelines.js';
+import { addExamples, addMatchFlags, addResourceFlags, EQUAL_NULL_FLAG, type Flags, STATS_FLAG } from './flags.js';
+import { addReadFlags, INPUT_HELP, inputArguments, operatorOptions } from './inputs.js';
+import { refuseOverwrite, rowOutput } from './outputs.js';
+import { allPipelines, describeCounts, runOperator } from './run.js';
 
 export function addIntersect(program: Command): void {
   const command = program
     .command('intersect')
     .summary('split two inputs into matched and unmatched rows')
     .description('Split two inputs by key into matched pairs, rows only in A and rows only in B.')
-    .argument('<a>', 'a file, - for standard input, or a database URL with --table or --query')
+    .argument('<a>', INPUT_HELP)
     .argument('<b>', 'likewise')
     .optionsGroup('Output (a file, or - for standard output):')
     .option('--both <file>', 'the matched pairs (default, if no output is named: standard output)')
     .option('--only-a <file>', 'the rows of A that have no match')
     .option('--only-b <file>', 'the rows of B that have no match')
     .option('--transform <file>', 'a module whose default export makes the row for a pair (default: merge the two)')
-    .option('--stats <file>', 'write the counts as JSON')
+    .option(...STATS_FLAG)
     .action(run);
-  addMatchFlags(command, 'cross (default), error, first, last or pair').option(
-    '--no-equal-null',
-    'a key with a null matches nothing',
-  );
+  addMatchFlags(command, 'cross (default), error, first, last or pair').option(...EQUAL_NULL_FLAG);
   addReadFlags(command, ['a', 'b']);
   addResourceFlags(command);
   addExamples(
@@ -42,8 +39,7 @@ async function run(aPath: string, bPath: string, flags: Flags): Promise<void> {
   const named = INTERSECT_OUTPUTS.filter((name) => flags[name] !== undefined);
   const outputs = named.length > 0 ? named : (['both'] as const);
   const paths = outputs.map((name) => flags[name]);
-  refuseSharedStdout(paths);
-  refuseOverwrite([...paths, flags.stats], flags.transform ? [...inputs, { ...a, path: flags.transform }] : inputs);
+  refuseOverwrite([...paths, flags.stats], flags.transform ? [...inputs, { path: flags.transform }] : inputs);
   const transform = flags.transform === undefined ? mergeRows : await loadTransform(flags.transform);
   const operator = intersect({ ...operatorOptions(flags), a: a.rows, b: b.rows, outputs, transform });
   const { stats } = operator;
@@ -56,7 +52,9 @@ async function run(aPath: string, bPath: string, flags: Flags): Promise<void> {
   await runOperator(operator, flags, paths, () =>
     allPipelines(outputs.map((name) => [operator[name], writerOf(name)])),
   );
-  process.stderr.write(countLine({ matched: stats.both, 'only in a': stats.onlyA, 'only in b': stats.onlyB }));
+  process.stderr.write(
+    `${describeCounts({ matched: stats.both, 'only in a': stats.onlyA, 'only in b': stats.onlyB })}\n`,
+  );
 }
 
 async function loadTransform(path: string): Promise<PairTransform> {

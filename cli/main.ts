@@ -18,7 +18,7 @@ const COMMANDS = {
   sync: addSync,
 };
 
-function report(error: unknown): void {
+function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
     // Commander has printed its own message, or the help.
     process.exitCode = error.exitCode === 0 ? 0 : FAILED;
@@ -42,7 +42,7 @@ for (const [name, add] of Object.entries(COMMANDS)) if (!isNamed || name === pro
 
 // Exit 1 means "different", so no failure may end the process in Node's own way.
 process.on('uncaughtException', (error) => {
-  report(error);
+  reportFailure(error);
   process.exit();
 });
-program.parseAsync().catch(report);
+program.parseAsync().catch(reportFailure);

@@ -7,20 +7,20 @@ import { GZIP_EXTENSION } from '../lib/formats/format.js';
 import { formatNamed, formatOfPath } from '../lib/formats/registry.js';
 import { writeFailure } from '../lib/formats/sink.js';
 import { partition } from '../transforms/partition.js';
-import { addExamples, addKeyFlags, addResourceFlags, type Flags } from './flags.js';
-import { addReadFlags, type InputArgument, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, rowOutput, runOperator } from './outputs.js';
-import { allPipelines, countLine } from './pipelines.js';
+import { addExamples, addKeyFlags, addResourceFlags, type Flags, STATS_FLAG } from './flags.js';
+import { addReadFlags, INPUT_HELP, type InputArgument, inputArguments, operatorOptions } from './inputs.js';
+import { refuseOverwrite, rowOutput } from './outputs.js';
+import { allPipelines, describeCounts, runOperator } from './run.js';
 
 export function addPartition(program: Command): void {
   const command = program
     .command('partition')
     .summary('deal rows into slices by a hash of their key')
     .description('Deal rows into slices by a hash of their key. The diffs of matching slices add up to the whole diff.')
-    .argument('<input>', 'a file, - for standard input, or a database URL with --table or --query')
+    .argument('<input>', INPUT_HELP)
     .requiredOption('--parts <count>', 'how many slices to make', Number)
     .requiredOption('-o, --output <folder>', 'where part-0, part-1, ... go')
-    .option('--stats <file>', 'write the counts as JSON')
+    .option(...STATS_FLAG)
     .action(run);
   addKeyFlags(command);
   addReadFlags(command);
@@ -45,7 +45,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     );
   });
   const rows = slices.stats.parts.reduce((sum, count) => sum + count);
-  process.stderr.write(countLine({ rows, parts: flags.parts }));
+  process.stderr.write(`${describeCounts({ rows, parts: flags.parts })}\n`);
 }
 
 /** Text keeps its format, and its gzip. Any other input gives NDJSON. */

@@ -2,15 +2,16 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { sort } from '../transforms/sort.js';
 import { addExamples, addKeyFlags, addResourceFlags, type Flags } from './flags.js';
-import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { rowOutput, runOperator } from './outputs.js';
+import { addReadFlags, INPUT_HELP, inputArguments, operatorOptions } from './inputs.js';
+import { rowOutput } from './outputs.js';
+import { runOperator } from './run.js';
 
 export function addSort(program: Command): void {
   const command = program
     .command('sort')
     .summary('put rows in key order')
     .description('Put rows in key order, within a memory budget. Rows with equal keys keep their order.')
-    .argument('<input>', 'a file, - for standard input, or a database URL with --table or --query')
+    .argument('<input>', INPUT_HELP)
     .option('-o, --output <file>', 'where the rows go, which may be the input (default: standard output)')
     .action(run);
   addKeyFlags(command).option('--duplicates <policy>', 'when a key repeats: error, first or last (default: keep all)');

@@ -5,9 +5,10 @@ import type { PlannedChange, SyncStats } from '../lib/db/write/change-set.js';
 import { printable } from '../lib/errors.js';
 import { describeKey, describeValue } from '../lib/keys/key.js';
 import type { Progress } from '../lib/progress.js';
-import { addExamples, addKeyFlags, addResourceFlags, type Flags, list, pairs } from './flags.js';
+import { addExamples, addKeyFlags, addResourceFlags, type Flags, list, pairs, STATS_FLAG } from './flags.js';
 import { addReadFlags, inputArguments, operatorOptions } from './inputs.js';
-import { refuseOverwrite, runOperator } from './outputs.js';
+import { refuseOverwrite } from './outputs.js';
+import { describeCounts, runOperator } from './run.js';
 
 const VERBS = { removed: 'delete', changed: 'update', added: 'insert' } as const;
 
@@ -28,7 +29,7 @@ export function addSync(program: Command): void {
     .option('--max-deletes <count or percent>', 'refuse to delete more (default: 50%)')
     .option('--round', "round a value to its column's scale")
     .option('--dry-run', 'show the plan, and write nothing')
-    .option('--stats <file>', 'write the counts as JSON')
+    .option(...STATS_FLAG)
     .action(run);
   addKeyFlags(command)
     .option('--duplicates <policy>', 'when a key repeats in the source: error (default), first or last')
@@ -59,29 +60,23 @@ async function run(path: string, target: string, flags: Flags): Promise<void> {
   const table = isDatabase(path) && flags.query === undefined ? flags.table : undefined;
   const [source] = inputArguments({ source: path }, { ...flags, table });
   refuseOverwrite([flags.stats], [source, { path: target }]);
-  const stats = {} as SyncStats;
-  const events = new EventEmitter();
-  const onProgress = (progress: Progress) => events.emit('progress', progress);
-  await runOperator(Object.assign(events, { stats }), flags, [], async () => {
-    Object.assign(
-      stats,
-      await sync({ ...operatorOptions(flags), source: source.rows, target, table: flags.table, onProgress }),
-    );
+  // `sync` is a promise, so this stands in for its operator.
+  const job = Object.assign(new EventEmitter(), { stats: {} as SyncStats });
+  const onProgress = (progress: Progress) => job.emit('progress', progress);
+  await runOperator(job, flags, [], async () => {
+    job.stats = await sync({ ...operatorOptions(flags), source: source.rows, target, table: flags.table, onProgress });
   });
-  if (stats.plan) process.stdout.write(describePlan(stats, stats.plan));
-  const counts = (['added', 'removed', 'changed', 'identical'] as const).map((type) => `${stats[type]} ${type}`);
-  if (stats.skipped > 0) counts.push(`${stats.skipped} skipped`);
-  process.stderr.write(`${counts.join(', ')}${stats.plan ? ' (dry run: nothing was written)' : ''}\n`);
+  const { added, removed, changed, identical, skipped, plan } = job.stats;
+  if (plan) process.stdout.write(describePlan(job.stats, plan));
+  const counts = describeCounts({ added, removed, changed, identical, ...(skipped > 0 && { skipped }) });
+  process.stderr.write(`${counts}${plan ? ' (dry run: nothing was written)' : ''}\n`);
 }
 
 function describePlan(stats: SyncStats, plan: PlannedChange[]): string {
   const lines = Object.entries(VERBS).flatMap(([type, verb]) => {
     const shown = plan.filter((change) => change.type === type);
     const rest = stats[type as keyof typeof VERBS] - shown.length;
-    return [
-      ...shown.map((change) => `${verb} ${describeChange(change)}`),
-      ...(rest > 0 ? [`${verb} ${rest} more`] : []),
-    ];
+    return [...shown.map(describeChange), ...(rest > 0 ? [`${rest} more`] : [])].map((text) => `${verb} ${text}`);
   });
   return lines.map((line) => `${printable(line)}\n`).join('');
 }

@@ -2,13 +2,13 @@ import type { Readable, Writable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { DiffStats } from '../lib/engine/comparing.js';
+import { listOf } from '../lib/engine/option-checks.js';
 import { oneOf, quote } from '../lib/errors.js';
 import { DIFFERENCES, describeOneSided, type Findings } from '../lib/report/findings.js';
 import { Report } from '../lib/report/report.js';
 import { CHANGE_TYPES } from '../lib/values/change.js';
 import { type Flags, list } from './flags.js';
-import { withFile } from './outputs.js';
-import { countLine } from './pipelines.js';
+import { describeCounts, withFile } from './run.js';
 
 const FAILURES = [...DIFFERENCES, 'columns'] as const;
 /** More rows of one type than any screen holds. */
@@ -37,7 +37,7 @@ export class Views {
   /** `wantsRows` is for flags that shape rows, which a terminal then gets in place of the view. */
   constructor(flags: Flags, wantsRows: boolean) {
     const { output, limit } = flags;
-    const include = flags.include?.map((type: string) => oneOf('An item of "include"', type, CHANGE_TYPES));
+    const include = flags.include && listOf('include', flags.include, CHANGE_TYPES);
     const page = /\.html?$/i.test(output ?? '') ? output : undefined;
     const mode = modeOf(flags, wantsRows || include?.includes('identical'));
     const rows = page ? limit : mode === 'view' ? (limit ?? SCREEN_ROWS) : 0;
@@ -79,9 +79,8 @@ export class Views {
 function plainSummary({ stats, hints }: Findings): string {
   const { added, removed, changed, identical } = stats;
   const notes = hints.map(({ text, flags }) => (flags ? `${text}\n  ${flags}` : text));
-  return (
-    countLine({ added, removed, changed, identical }) + [...describeOneSided(stats, quote), ...notes, ''].join('\n')
-  );
+  const counts = describeCounts({ added, removed, changed, identical });
+  return [counts, ...describeOneSided(stats, quote), ...notes, ''].join('\n');
 }
 
 function modeOf({ quiet, summary, view, output }: Flags, wantsRows: boolean) {

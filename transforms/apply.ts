@@ -36,7 +36,7 @@ export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Oper
   readonly notes: readonly string[];
 
   constructor(options: ApplyOptions<Row, Rejects>) {
-    const settings = checkOptions(options, ['error', 'first', 'last', 'pair']);
+    const settings = checkOptions(options);
     if (!settings.equalNull) {
       throw badOption(
         'apply cannot have "equalNull" false: a change could not find a row with a null key. Leave it out.',

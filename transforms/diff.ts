@@ -3,11 +3,10 @@ import { type ChangeHandler, compareInputs, type DiffStats, emptyStats } from '.
 import { Engine } from '../lib/engine/engine.js';
 import { eventHandler } from '../lib/engine/events.js';
 import { FlatRows, type FlatShape } from '../lib/engine/flat-rows.js';
-import { nameList, positiveInteger } from '../lib/engine/option-checks.js';
+import { listOf, positiveInteger } from '../lib/engine/option-checks.js';
 import type { CompareOptions } from '../lib/engine/options.js';
 import type { Output } from '../lib/engine/output.js';
 import { checkOptions } from '../lib/engine/settings.js';
-import { oneOf } from '../lib/errors.js';
 import { highlighting } from '../lib/report/workbook.js';
 import { Operator } from '../lib/streams/operator.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';
@@ -39,14 +38,9 @@ export class Comparing<Row> extends Operator<Row> {
   ) {
     const stats = emptyStats();
     const usual = CHANGE_TYPES.filter((type) => keepsIdentical || type !== 'identical');
-    const include = nameList('include', options.include ?? usual).map((type) =>
-      oneOf('An item of "include"', type, CHANGE_TYPES),
-    );
+    const include = listOf('include', options.include ?? usual, CHANGE_TYPES);
     const limited = limiter(options.limit);
-    const settings = {
-      ...checkOptions(options, ['error', 'first', 'last', 'pair']),
-      dropsIdentical: !include.includes('identical'),
-    };
+    const settings = { ...checkOptions(options), dropsIdentical: !include.includes('identical') };
     super({
       inputs: { before: options.before, after: options.after },
       outputs: ['output'],

@@ -7,11 +7,11 @@ import {
   intersectInputs,
 } from '../lib/engine/intersecting.js';
 import type { MergeContext } from '../lib/engine/merge-rows.js';
-import { nameList, requireKey } from '../lib/engine/option-checks.js';
+import { listOf, requireKey } from '../lib/engine/option-checks.js';
 import type { MatchOptions } from '../lib/engine/options.js';
 import { checkOptions } from '../lib/engine/settings.js';
 import type { SKIP } from '../lib/engine/transform-output.js';
-import { badOption, oneOf } from '../lib/errors.js';
+import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { Operator, type RowStream } from '../lib/streams/operator.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';
@@ -49,7 +49,7 @@ export class Intersect<A = Fields, B = Fields, Both = Fields, Asked extends Outp
   readonly stats: IntersectStats;
 
   constructor(options: IntersectOptions<A, B, Both, Asked>) {
-    requireKey('intersect', options ?? {});
+    requireKey('intersect', options);
     const names = checkOutputs(options.outputs ?? ['both'], options.transform);
     const job = {
       settings: checkOptions(options, ['cross', 'error', 'first', 'last', 'pair']),
@@ -86,7 +86,7 @@ export class Intersect<A = Fields, B = Fields, Both = Fields, Asked extends Outp
 }
 
 function checkOutputs(outputs: unknown, transform: unknown): IntersectOutput[] {
-  const names = nameList('outputs', outputs).map((name) => oneOf('An item of "outputs"', name, INTERSECT_OUTPUTS));
+  const names = listOf('outputs', outputs, INTERSECT_OUTPUTS);
   if (names.length === 0 || new Set(names).size < names.length) {
     throw badOption(`"outputs" must list one or more of ${INTERSECT_OUTPUTS.join(', ')}, each once.`);
   }

@@ -26,7 +26,7 @@ export class Partition<Row = Fields> extends Writable {
   readonly stats: { parts: number[] };
 
   constructor(options: PartitionOptions) {
-    requireKey('partition', options ?? {});
+    requireKey('partition', options);
     if (positiveInteger('parts', options.parts) > MAX_PARTS) {
       const problem = `there can be at most ${MAX_PARTS} "parts". Make fewer: a slice need not fit in memory.`;
       throw new RowdiffError('OVER_LIMIT', problem);

@@ -42,16 +42,12 @@ export function mergeSorted<Row extends object = Fields>(options: MergeSortedOpt
   if (!Array.isArray(inputs) || inputs.length === 0 || inputs.includes(undefined)) {
     throw badOption('mergeSorted needs "inputs": a list of one or more arrays, iterables or streams.');
   }
-  return inKeyOrder(
-    'mergeSorted',
-    options,
-    Object.fromEntries(inputs.map((rows, index) => [`input${index + 1}`, rows])),
-    true,
-  );
+  const byPort = Object.fromEntries(inputs.map((rows, index) => [`input${index + 1}`, rows]));
+  return inKeyOrder('mergeSorted', options, byPort, true);
 }
 
 function inKeyOrder<Row>(name: string, options: OrderOptions<string>, inputs: Fields, sorted: boolean): Operator<Row> {
-  requireKey(name, options ?? {});
+  requireKey(name, options);
   const settings = checkOptions({ ...options, sorted }, ['pair', 'error', 'first', 'last']);
   return new Operator({
     inputs,

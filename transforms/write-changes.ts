@@ -6,7 +6,7 @@ import type { SpellingOptions } from '../lib/engine/options.js';
 import { checkSpelling } from '../lib/engine/spelling-settings.js';
 import { locate } from '../lib/errors.js';
 import { Scope } from '../lib/scope.js';
-import type { Callback } from '../lib/streams/port.js';
+import { type Callback, ROWS_HIGH_WATER_MARK } from '../lib/streams/port.js';
 import { type Fields, isObject } from '../lib/values/fields.js';
 import { type CodingOptions, checkCoding } from '../lib/values/presets.js';
 import { ChangeReader } from '../lib/values/read-change.js';
@@ -36,7 +36,7 @@ export function writeChanges(options: WriteChangesOptions): ChangeWriter {
   let line = 0;
   const writer = new Writable({
     objectMode: true,
-    highWaterMark: 256,
+    highWaterMark: ROWS_HIGH_WATER_MARK,
     write(row: Fields, _encoding, callback: Callback) {
       try {
         line++;

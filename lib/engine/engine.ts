@@ -7,9 +7,10 @@ import type { Scope } from '../scope.js';
 import { RunCursor, RunWriter } from '../sort/run.js';
 import { Store } from '../spill/store.js';
 import { SpillingGroup } from './group.js';
-import type { Output } from './output.js';
+import type { Opened } from './open.js';
+import type { Pace } from './output.js';
 import { rowPacker } from './packer.js';
-import { makePlan, type Opened, type Plan } from './plan.js';
+import { makePlan, type Plan } from './plan.js';
 import { Pool } from './pool.js';
 import { checkNamedColumns } from './rule-plan.js';
 import type { Settings } from './settings.js';
@@ -18,9 +19,6 @@ import { sortInputs } from './unsorted-inputs.js';
 import { type Feed, knownSize, sizeOf, type Work } from './work.js';
 
 const STEPS_PER_SLICE = 512;
-
-/** All that the engine needs of an output. */
-export type Pace = Pick<Output, 'isFull' | 'settle'>;
 
 /** Brings an operator's inputs into key order, and runs its steps as fast as its outputs allow. */
 export class Engine {
@@ -77,7 +75,7 @@ export class Engine {
     return this.#hasReadAll || this.sides.every(({ columns }) => columns);
   }
 
-  /** Unless the inputs are sorted, this reads them to their ends. So it does if it must, to know all `columns`. */
+  /** Reads unsorted inputs to their ends. Under `needsColumns`, also sorted ones whose columns are not yet known. */
   async start(needsColumns = this.#work.settings.sharedColumns): Promise<void> {
     const work = this.#work;
     const { sorted, sharedColumns, duplicates } = work.settings;

@@ -5,8 +5,8 @@ import type { Fields } from '../values/fields.js';
 import { type Mapping, rowEmitter, rowPasser } from './emit.js';
 import { Engine } from './engine.js';
 import { type MergeContext, mergeContext, mergedColumns, mergeRows } from './merge-rows.js';
+import type { Opened } from './open.js';
 import type { Output } from './output.js';
-import type { Opened } from './plan.js';
 import type { Settings } from './settings.js';
 import { TransformOutput } from './transform-output.js';
 

@@ -8,16 +8,11 @@ import { type Fields, getField, getPath } from '../values/fields.js';
 import { type Kind, kindOf } from '../values/kind.js';
 import { createNaming, identity, nameFinder, unknownColumn } from '../values/names.js';
 import { typeFor } from '../values/reading.js';
-import type { Opened } from './plan.js';
+import type { Opened } from './open.js';
 import type { Settings } from './settings.js';
 import { lateColumns, wholeRow } from './whole-row.js';
 
 type Finder = (name: string) => number;
-
-export interface KeyedInput extends Opened {
-  /** Its keys may mix text and typed values. As with untyped text, all are then read as the first kind seen. */
-  mixesKinds?: boolean;
-}
 
 /** Says when the sample of a typed input is enough: once it shows a value for each part of the key. */
 export function keySampleTest({ key }: Settings, side: number, allTyped: boolean): (row: Fields) => boolean {
@@ -36,7 +31,7 @@ export function keySampleTest({ key }: Settings, side: number, allTyped: boolean
 }
 
 /** Fits the key to each input, and notes its columns in `comparison`. */
-export function planKeys(opened: readonly KeyedInput[], settings: Settings, comparison: Comparison): KeyPlan[] {
+export function planKeys(opened: readonly Opened[], settings: Settings, comparison: Comparison): KeyPlan[] {
   const parts = settings.key ?? wholeRow(opened, settings, comparison);
   const finders = opened.map(({ names }) => nameFinder(comparison.naming, names));
   const plans = opened.map((_, side): KeyPlan => ({ fields: [], nullMark: settings.equalNull ? undefined : side + 1 }));
@@ -59,7 +54,7 @@ export function planKeys(opened: readonly KeyedInput[], settings: Settings, comp
   return plans;
 }
 
-function nameOn({ names }: KeyPart, side: number): string {
+export function nameOn({ names }: KeyPart, side: number): string {
   return names[Math.min(side, 1)];
 }
 
@@ -80,7 +75,7 @@ function refuseMissing({ input, names, sample, place }: Opened, part: KeyPart, s
 function fitPart(
   part: KeyPart,
   paths: (readonly string[])[],
-  opened: readonly KeyedInput[],
+  opened: readonly Opened[],
   settings: Settings,
   comparison: Comparison,
 ): KeyField[] {
@@ -108,7 +103,7 @@ function fitPart(
   }
   return paths.map((path, side) => {
     const reading = side === 0 ? rule.left : rule.right;
-    if (path.length > 1) refuseFlat(opened[side], part, path, side);
+    if (path.length > 1) checkNested(opened[side], part, path, side);
     return {
       name,
       path,
@@ -122,7 +117,7 @@ function fitPart(
 }
 
 /** Throws unless some row has the nested value. */
-function refuseFlat(side: Opened, part: KeyPart, path: readonly string[], index: number): void {
+function checkNested(side: Opened, part: KeyPart, path: readonly string[], index: number): void {
   const last = path[path.length - 1];
   const isThere = side.sample.some((row) => getField(getPath(row, path.slice(0, -1)), last) !== undefined);
   if (!isThere) refuseMissing(side, part, index);

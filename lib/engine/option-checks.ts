@@ -1,5 +1,5 @@
-// Each check returns the value, or throws an error that names the option and the cure.
-import { badOption, quote } from '../errors.js';
+// A check that fails throws an error that names the option and the cure.
+import { badOption, oneOf, quote } from '../errors.js';
 import { isPlainObject } from '../values/fields.js';
 import type { CompareOptions } from './options.js';
 
@@ -28,8 +28,8 @@ export function checkOptionNames(options: object): void {
   }
 }
 
-export function requireKey(operator: string, { key }: { key?: unknown }): void {
-  if (key === undefined) throw badOption(`${operator} needs a "key". Name its columns, as in "id".`);
+export function requireKey(operator: string, options?: { key?: unknown }): void {
+  if (options?.key === undefined) throw badOption(`${operator} needs a "key". Name its columns, as in "id".`);
 }
 
 export function positiveInteger(option: string, value: unknown): number {
@@ -40,6 +40,10 @@ export function positiveInteger(option: string, value: unknown): number {
 export function nameList(option: string, names: unknown): readonly string[] {
   if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
   throw badOption(`"${option}" must be a list of names, as in ["a", "b"].`);
+}
+
+export function listOf<T extends string>(option: string, names: unknown, allowed: readonly T[]): T[] {
+  return nameList(option, names).map((name) => oneOf(`An item of "${option}"`, name, allowed));
 }
 
 export function yesOrNo(option: string, value: unknown): boolean {

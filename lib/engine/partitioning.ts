@@ -3,10 +3,9 @@ import { slicer } from '../keys/slice.js';
 import type { Scope } from '../scope.js';
 import { getPath } from '../values/fields.js';
 import { rowPasser } from './emit.js';
-import { Engine, type Pace } from './engine.js';
-import type { KeyedInput } from './key-plan.js';
-import type { Output } from './output.js';
-import type { Opened } from './plan.js';
+import { Engine } from './engine.js';
+import type { Opened } from './open.js';
+import type { Output, Pace } from './output.js';
 import type { Settings } from './settings.js';
 
 /** Passes each row to the output that its key hashes to, in input order, and counts them in `counts`. */
@@ -18,18 +17,15 @@ export async function partitionInput(
   scope: Scope,
 ): Promise<void> {
   const fan = new Fan(outputs);
-  const input: KeyedInput = { ...opened, mixesKinds: true };
-  const engine = new Engine([input], settings, [fan], scope);
+  const engine = new Engine([{ ...opened, mixesKinds: true }], settings, [fan], scope);
   const [cursor] = engine.stream();
   const [side] = engine.sides;
   const { cells, columns, key } = side;
   const keyCells = key.fields.map(({ path }) => columns?.indexOf(path[0]) ?? -1);
   const partValue = (part: number) =>
     cells ? cells.text(keyCells[part]) : getPath(side.decode(cursor.row), key.fields[part].path);
-  const sliceOf = slicer(
-    key.fields.map(({ reading }) => reading),
-    outputs.length,
-  );
+  const readings = key.fields.map(({ reading }) => reading);
+  const sliceOf = slicer(readings, outputs.length);
   const passers = outputs.map((output) => rowPasser(output, side));
   const declare = () => {
     for (const { encoder } of outputs) encoder?.declare(engine.columns[0], engine.knowsColumns);

@@ -3,7 +3,7 @@ import type { Conventions } from '../values/conventions.js';
 import type { Rule } from '../values/equal.js';
 import { identity, type Naming, unknownColumn } from '../values/names.js';
 import type { Reading } from '../values/reading.js';
-import type { Opened } from './plan.js';
+import type { Opened } from './open.js';
 import type { Settings } from './settings.js';
 
 /** Works out how each column is compared. The key's columns are left for `planKeys` to fill in. */

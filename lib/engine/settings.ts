@@ -43,7 +43,7 @@ export interface Settings {
 /** `policies` are the operator's choices for `duplicates`, its default first. */
 export function checkOptions(
   options: Omit<CompareOptions, 'duplicates'> & { duplicates?: string },
-  policies: readonly DuplicatePolicy[],
+  policies: readonly DuplicatePolicy[] = ['error', 'first', 'last', 'pair'],
 ): Settings {
   checkOptionNames(options);
   const key = options.key === undefined ? undefined : parseKey(options.key);

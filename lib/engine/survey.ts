@@ -2,7 +2,7 @@ import type { Input } from '../formats/input.js';
 import { sampleRows } from '../formats/sample.js';
 import { type Conventions, Evidence } from '../values/conventions.js';
 import { hasSpellings } from '../values/reading.js';
-import type { Opened } from './plan.js';
+import type { Opened } from './open.js';
 import type { Settings } from './settings.js';
 
 /** The sample goes past these only while it leaves a question open. */

@@ -1,8 +1,7 @@
 import { type Place, RowdiffError } from '../errors.js';
 import type { Scope } from '../scope.js';
 import { isObject } from '../values/fields.js';
-import type { Pace } from './engine.js';
-import type { Output } from './output.js';
+import type { Output, Pace } from './output.js';
 
 /** What a transform returns to put out no row. It is registered, so the command's copy is the library's. */
 export const SKIP: unique symbol = Symbol.for('rowdiff.SKIP');
@@ -10,10 +9,10 @@ export const SKIP: unique symbol = Symbol.for('rowdiff.SKIP');
 /** Passes the results of a user's transform to an output. It is full while one of them is pending. */
 export class TransformOutput implements Pace {
   readonly #output: Output;
+  readonly #place: Place;
   readonly #scope: Scope;
   #pending: Promise<unknown> | undefined;
   #line = 0;
-  readonly #place: Place;
 
   /** `place` is that of the input whose rows errors name. */
   constructor(output: Output, place: Place, scope: Scope) {

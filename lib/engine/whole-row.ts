@@ -8,7 +8,7 @@ import { type Comparison, ignoreOneSided, isCompared, pairColumns } from '../mer
 import type { Scope } from '../scope.js';
 import { isChange } from '../values/change.js';
 import { identity } from '../values/names.js';
-import type { Opened } from './plan.js';
+import type { Opened } from './open.js';
 import type { Settings } from './settings.js';
 
 /**

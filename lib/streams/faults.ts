@@ -12,6 +12,12 @@ export function usedUp(place: Place): RowdiffError {
   return new RowdiffError('CLOSED_EARLY', problem, place);
 }
 
+export function lateRows(): RowdiffError {
+  const problem =
+    'more rows came after those of readRows, which was read as a whole file. To join several, pipe them through a PassThrough.';
+  return new RowdiffError('BAD_ROW', problem);
+}
+
 /** Why an operator is unfinished when the process runs out of work, if the cause lies in how its inputs are fed. */
 export function standstillError(inlets: readonly Inlet[], outlets: readonly Outlet[]): RowdiffError | undefined {
   const side = inlets.find(({ isConnected }) => !isConnected)?.name;

@@ -1,6 +1,6 @@
 import { addAbortSignal, Readable, Writable, type WritableOptions } from 'node:stream';
+import { type Opened, openInputs } from '../engine/open.js';
 import type { Output } from '../engine/output.js';
-import { type Opened, openInputs } from '../engine/plan.js';
 import type { Settings } from '../engine/settings.js';
 import { Scope } from '../scope.js';
 import { closedEarly, standstillError } from './faults.js';

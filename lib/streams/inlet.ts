@@ -1,12 +1,12 @@
 import { finished, type Readable, type Writable } from 'node:stream';
-import { locate, type Place, RowdiffError } from '../errors.js';
+import { locate, type Place } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Input, Source } from '../formats/input.js';
 import { byteSource } from '../formats/registry.js';
 import type { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
 import { toBytes, toRow } from './chunks.js';
-import { closedEarly, usedUp } from './faults.js';
+import { closedEarly, lateRows, usedUp } from './faults.js';
 import { type Handover, takers } from './links.js';
 import { type Callback, Port, type PortOwner, type PortSettings } from './port.js';
 
@@ -209,10 +209,4 @@ export class Inlet extends Port {
     this.#held = undefined;
     held?.(this.failure?.error as Error | undefined);
   }
-}
-
-function lateRows(): RowdiffError {
-  const problem =
-    'more rows came after those of readRows, which was read as a whole file. To join several, pipe them through a PassThrough.';
-  return new RowdiffError('BAD_ROW', problem);
 }

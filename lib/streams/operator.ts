@@ -43,7 +43,7 @@ export class Operator<Row> extends Transform {
     return super[Symbol.asyncIterator]();
   }
 
-  /** The hub has closed the stream's buffer to its consumers: a web stream that was cancelled would throw on more. */
+  /** Gives no buffered rows once it is destroyed: a web stream that was cancelled would throw on them. */
   override read(size?: number): ReturnType<Readable['read']> {
     return this.destroyed ? null : super.read(size);
   }

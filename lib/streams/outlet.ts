@@ -50,7 +50,7 @@ export class Outlet extends Port implements Output {
     return this.isFull ? this.until(() => !this.#streamIsFull && this.backlog.isEmpty) : undefined;
   }
 
-  /** Looks at who is reading. */
+  /** Decides from who reads it whether rows go straight to a `writeRows`, and whether they overflow. */
   review(): void {
     const stream = this.#stream;
     const link = this.#mayLink ? sinkLinks.get(stream) : undefined;

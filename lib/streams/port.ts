@@ -3,6 +3,10 @@ import { Backlog, type BacklogOptions } from './backlog.js';
 
 export type Callback = (error?: Error | null) => void;
 
+// From the sweep in benchmarks/: larger ones gain nothing.
+export const ROWS_HIGH_WATER_MARK = 256;
+export const BYTES_HIGH_WATER_MARK = 2 ** 20;
+
 export interface PortSettings extends BacklogOptions {
   name: string;
   objectMode: boolean;
@@ -20,16 +24,15 @@ export interface PortOwner {
 /** What inputs and outputs share: a backlog on disk, and waits that end at a failure. */
 export class Port {
   readonly name: string;
-  readonly settings: PortSettings;
-  protected readonly owner: PortOwner;
   protected readonly backlog: Backlog;
   protected readonly changed = new Bell();
   protected failure: { error: unknown } | undefined;
 
-  constructor(owner: PortOwner, settings: PortSettings) {
+  constructor(
+    protected readonly owner: PortOwner,
+    readonly settings: PortSettings,
+  ) {
     this.name = settings.name;
-    this.settings = settings;
-    this.owner = owner;
     this.backlog = new Backlog(settings.objectMode, settings);
   }
 

@@ -16,9 +16,7 @@ import { detachableFile, detachableTable } from './detachable.js';
 import { usedUp } from './faults.js';
 import { type Detachable, type Handover, hasOneConsumer, OPENED, sinkLinks, takers } from './links.js';
 import type { RowStream } from './operator.js';
-import type { Callback } from './port.js';
-
-const HIGH_WATER_MARK = 256;
+import { type Callback, ROWS_HIGH_WATER_MARK } from './port.js';
 
 /** The rows of a source as objects. Nothing is opened before the first read. */
 class RowReader extends Readable {
@@ -27,7 +25,7 @@ class RowReader extends Readable {
   #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
 
   constructor({ source, ...detaching }: Detachable, origin: Omit<Original, 'input'> = { options: {} }) {
-    super({ objectMode: true, highWaterMark: HIGH_WATER_MARK });
+    super({ objectMode: true, highWaterMark: ROWS_HIGH_WATER_MARK });
     const open: Source['open'] = async (context) => {
       const input = await source.open(context);
       this.emit(OPENED, { ...origin, input } satisfies Original);

@@ -5,7 +5,7 @@ import { badOption, oneOf } from '../errors.js';
 import type { FormatName, ReadOptions } from '../formats/format.js';
 import { formatNamed } from '../formats/registry.js';
 import { isObject } from '../values/fields.js';
-import type { PortSettings } from './port.js';
+import { BYTES_HIGH_WATER_MARK, type PortSettings, ROWS_HIGH_WATER_MARK } from './port.js';
 
 /** An input given as an option. With `format`, it gives bytes or text in place of rows. */
 export type Rows<Row> =
@@ -21,11 +21,7 @@ export interface StreamOptions<Port extends string = string> extends Omit<ReadOp
   signal?: AbortSignal;
 }
 
-export type HubOptions = StreamOptions & Pick<EngineOptions, 'codec' | 'tempDir' | 'sorted'>;
-
-// From the sweep in benchmarks/: larger ones gain nothing.
-const OBJECTS_HIGH_WATER_MARK = 256;
-const BYTES_HIGH_WATER_MARK = 2 ** 20;
+export type HubOptions = StreamOptions & Pick<EngineOptions, 'codec' | 'tempDir'>;
 
 export function checkStreamOptions(
   { format, highWaterMark, overflow, signal }: HubOptions,
@@ -50,13 +46,11 @@ export function readOptionsOf(options: HubOptions, port: string): ReadOptions | 
 export function portSettings(options: HubOptions, name: string, takesBytes: boolean): PortSettings {
   const { highWaterMark, overflow, format, codec, tempDir } = options;
   const given = isObject(highWaterMark) ? highWaterMark[name] : takesBytes || !format ? highWaterMark : undefined;
+  const usual = takesBytes ? BYTES_HIGH_WATER_MARK : ROWS_HIGH_WATER_MARK;
   return {
     name,
     objectMode: !takesBytes,
-    highWaterMark: positiveInteger(
-      'highWaterMark',
-      given ?? (takesBytes ? BYTES_HIGH_WATER_MARK : OBJECTS_HIGH_WATER_MARK),
-    ),
+    highWaterMark: positiveInteger('highWaterMark', given ?? usual),
     overflow: overflow === true || [overflow].flat().includes(name),
     codec,
     tempDir,

@@ -1,7 +1,6 @@
 import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { afterNames } from '../engine/events.js';
-import { codeColumnClash } from '../engine/flat-rows.js';
+import { flatten } from '../engine/events.js';
 import { badOption, locate, quote } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
 import { type Destination, fileDestination, streamDestination } from '../formats/destination.js';
@@ -10,11 +9,10 @@ import type { Original, Reform } from '../formats/in-place.js';
 import { FORMAT_NAMES, formatNamed, formatOfPath } from '../formats/registry.js';
 import { isSameFile } from '../formats/same-file.js';
 import { Sink, writeFailure } from '../formats/sink.js';
-import { CHANGE_COLUMN, type Change, isChange } from '../values/change.js';
-import type { Fields } from '../values/fields.js';
+import { isChange } from '../values/change.js';
 import { toRow } from './chunks.js';
 import { OPENED, sinkLinks } from './links.js';
-import type { Callback } from './port.js';
+import { type Callback, ROWS_HIGH_WATER_MARK } from './port.js';
 
 const TAB = 0x09;
 
@@ -69,7 +67,7 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
 
   const writer: Writable = new Writable({
     objectMode: true,
-    highWaterMark: 256,
+    highWaterMark: ROWS_HIGH_WATER_MARK,
     construct(callback) {
       sink.open();
       callback();
@@ -89,14 +87,4 @@ export function writeRows(to: string | URL | Writable, options: WriteOptions & {
 /** `reform` is asked at each write, as an output is opened before its input. */
 function reforming(file: Destination, reform: () => Promise<Reform | undefined> | undefined): Destination {
   return { ...file, write: async (rows) => file.write((await reform())?.(rows) ?? rows) };
-}
-
-function flatten(change: Change): Fields {
-  const row = change.after ?? change.before;
-  if (Object.hasOwn(row, CHANGE_COLUMN)) throw codeColumnClash(CHANGE_COLUMN);
-  const names = afterNames.get(change);
-  const cells = names
-    ? Object.fromEntries(Object.entries(row).map(([name, cell]) => [names.get(name) ?? name, cell]))
-    : row;
-  return { [CHANGE_COLUMN]: change.type, ...cells };
 }

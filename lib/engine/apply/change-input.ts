@@ -3,12 +3,12 @@ import type { Row } from '../../batch/row.js';
 import type { KeyPlan } from '../../keys/key.js';
 import type { Side } from '../../merge/side.js';
 import type { Fields } from '../../values/fields.js';
-import type { KeyedInput } from '../key-plan.js';
+import type { Opened } from '../open.js';
 import type { Edit } from './edits.js';
 
 /** The changes, as an input that has the columns of the rows that they are applied to. */
 export interface ChangeInput {
-  opened: KeyedInput;
+  opened: Opened;
   /** Whether they are flagged rows in a text file, which does not say what type each value has. */
   lacksTypes: boolean;
   /** The columns of the changes so far. */

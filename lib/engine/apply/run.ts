@@ -3,8 +3,9 @@ import { locate, type Place } from '../../errors.js';
 import { ruleOf } from '../../merge/columns.js';
 import type { Scope } from '../../scope.js';
 import { Engine } from '../engine.js';
+import type { Opened } from '../open.js';
 import type { Output } from '../output.js';
-import { makePlan, type Opened } from '../plan.js';
+import { makePlan } from '../plan.js';
 import { checkNamedColumns } from '../rule-plan.js';
 import type { Settings } from '../settings.js';
 import { Applier, type ApplyStats } from './applier.js';
@@ -12,9 +13,9 @@ import { delimitedChanges } from './delimited-changes.js';
 import type { EditRules } from './edits.js';
 import { keepsTypes, notingLosses, UNTYPED_CHANGES } from './losses.js';
 import { objectChanges } from './object-changes.js';
+import { cellPutter, objectPutter } from './putters.js';
 import { rejecter } from './rejects.js';
 import { Renaming } from './renaming.js';
-import { cellPutter, objectPutter } from './results.js';
 import { planRetypings } from './retyping.js';
 
 interface ApplyJob extends EditRules {
@@ -25,7 +26,7 @@ interface ApplyJob extends EditRules {
   codec?: Codec<string>;
 }
 
-/** The plan holds these. The engine must not look for their columns, which only unchanged rows of after may have. */
+/** Hides from the engine the options that name columns: the plan has them, and no change need show those columns. */
 const NOTHING_NAMED = { compare: undefined, ignore: [], types: new Map(), tolerances: new Map(), sharedColumns: false };
 
 export async function applyChanges(
@@ -77,11 +78,11 @@ export async function applyChanges(
   output.encoder?.declare(knowsColumns ? columns() : before.names, knowsColumns);
   await engine.drive(() => applier.step());
   output.encoder?.declare(columns(), false);
-  const put = stats.added + stats.changed;
-  const mayBeMisread = put > 0 || (!settings.key && stats.removed > 0);
+  const rowsPut = stats.added + stats.changed;
+  const mayBeMisread = rowsPut > 0 || (!settings.key && stats.removed > 0);
   if (mayBeMisread && changes.lacksTypes && rows.typed && keepsTypes(output)) notes.push(UNTYPED_CHANGES);
-  // Once a row of the other side has been seen, every compared column has.
-  if (put === 0) return;
+  // Only a row that a change puts in place shows every column of the diff's other side.
+  if (rowsPut === 0) return;
   const named = { ...settings, ...NOTHING_NAMED, compare: settings.compare };
   checkNamedColumns(named, comparison.naming, [[...rows.seen], [...changes.columns]]);
 }

@@ -24,21 +24,13 @@ export async function findChanges(
   const hasColumns = pairing.opened[1].names.length > keys.length;
   const scope = new Scope(outer.meter);
   outer.defer(() => scope.close());
-  const engine = new Engine(
-    pairing.opened,
-    {
-      ...settings,
-      // A source of nothing but a key, or of no rows, has no columns for options to name.
-      ...(hasColumns
-        ? { ignore: [...settings.ignore, ...unused] }
-        : { ignore: [], compare: undefined, tolerances: new Map() }),
-      types: new Map(),
-      spellings: () => [plainSpelling(spelling), spelling],
-      dropsIdentical: true,
-    },
-    [],
-    scope,
-  );
+  // A source of nothing but a key, or of no rows, has no columns for options to name.
+  const named = hasColumns
+    ? { ignore: [...settings.ignore, ...unused] }
+    : { ignore: [], compare: undefined, tolerances: new Map() };
+  const spellings = () => [plainSpelling(spelling), spelling];
+  const own = { ...settings, ...named, types: new Map(), spellings, dropsIdentical: true };
+  const engine = new Engine(pairing.opened, own, [], scope);
   const [table, source] = engine.sides;
   const fields = new Map(
     values.map(({ source, column }, index) => [source, { column, index: keys.length + index, spell: speller(column) }]),
@@ -61,12 +53,8 @@ export async function findChanges(
       if (differing.length === 0) changes.stats.identical++;
       else if (changes.takes('changed')) {
         cells.splice(0, keys.length, ...pairing.storedKey(table, before));
-        changes.add(
-          'changed',
-          cells,
-          differing.map(([name]) => name),
-          () => Object.fromEntries(differing),
-        );
+        const names = differing.map(([name]) => name);
+        changes.add('changed', cells, names, () => Object.fromEntries(differing));
       }
     },
   });

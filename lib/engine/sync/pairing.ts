@@ -1,8 +1,11 @@
 import type { Row } from '../../batch/row.js';
 import type { Cell } from '../../db/column.js';
+import { tablePlace } from '../../db/find-table.js';
+import type { Target } from '../../db/write/target.js';
+import type { Place } from '../../errors.js';
 import type { Side } from '../../merge/side.js';
 import type { Spelling } from '../../values/reading.js';
-import type { Opened } from '../plan.js';
+import type { Opened } from '../open.js';
 
 /** The table and the source as the engine's two inputs, both under the source's column names. */
 export interface Pairing {
@@ -15,6 +18,10 @@ export interface Pairing {
   cellsOf(side: Side, row: Row): Cell[];
   /** How many rows the table has given. Final once they have ended. */
   tableRows(): number;
+}
+
+export function placeOfTable({ settings }: Target): Place {
+  return { side: 'target', file: tablePlace(settings.table), unit: 'row' };
 }
 
 /** The spelling of values that a database or a fitter has written. */

@@ -1,8 +1,8 @@
 import { type ColumnKind, SHARED_TYPES } from '../../db/column.js';
 import { type Mapping, spellingIn } from '../../db/write/mapping.js';
 import type { Conventions } from '../../values/conventions.js';
-import type { Reading } from '../../values/reading.js';
-import type { Opened } from '../plan.js';
+import type { Reading, Spelling } from '../../values/reading.js';
+import type { Opened } from '../open.js';
 import type { Settings } from '../settings.js';
 import { surveyConventions } from '../survey.js';
 
@@ -20,6 +20,7 @@ const TYPES: Partial<Record<ColumnKind, Reading['type']>> = {
 export interface SourceReadings {
   types: Map<string, Reading['type']>;
   conventions: Map<string, Conventions>;
+  spelling: Spelling;
   readingOf(name: string): Reading;
 }
 
@@ -48,5 +49,5 @@ export async function surveySource(
     type: givenTypes.get(name),
     emptyIsNull: !source.input.typed,
   });
-  return { types, conventions, readingOf };
+  return { types, conventions, spelling, readingOf };
 }

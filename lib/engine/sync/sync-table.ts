@@ -7,14 +7,14 @@ import { locate, RowdiffError } from '../../errors.js';
 import { takeCensus } from '../../formats/census.js';
 import type { KeySpec } from '../../keys/spec.js';
 import type { Scope } from '../../scope.js';
-import type { Opened } from '../plan.js';
+import type { Opened } from '../open.js';
 import type { Settings } from '../settings.js';
 import { findChanges } from './find-changes.js';
 import { surveySource } from './readings.js';
 import { pairsAsText, textPairing } from './text-pairing.js';
 import { valuePairing } from './value-pairing.js';
 
-const USUAL_LIMIT = { amount: 50, isPercent: true };
+const USUAL_MAX_DELETES = { amount: 50, isPercent: true };
 
 /** Makes a table equal to an open source. `settingsFor` gives the engine's settings, once the key is known. */
 export async function syncTable(
@@ -43,7 +43,7 @@ export async function syncTable(
         source.place,
       );
     }
-    changes.checkDeletes(write.maxDeletes ?? USUAL_LIMIT, pairing.tableRows());
+    changes.checkDeletes(write.maxDeletes ?? USUAL_MAX_DELETES, pairing.tableRows());
     outer.meter.begin('writing');
     await applyChanges(target, changes, true);
   });

@@ -1,7 +1,6 @@
 // The fast way: the table is copied to a CSV file in the source's layout, so the sieve drops most rows unparsed.
 import { PLAIN } from '../../batch/spans.js';
 import { type ColumnKind, holdsInstants } from '../../db/column.js';
-import { tablePlace } from '../../db/find-table.js';
 import { rowFitter } from '../../db/write/fitting.js';
 import type { Target } from '../../db/write/target.js';
 import { locate } from '../../errors.js';
@@ -12,9 +11,9 @@ import type { Cells, DelimitedLayout } from '../../formats/delimited/cells.js';
 import type { TextInput } from '../../formats/input.js';
 import type { Scope } from '../../scope.js';
 import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';
-import type { Opened } from '../plan.js';
+import type { Opened } from '../open.js';
 import type { Settings } from '../settings.js';
-import type { Pairing } from './pairing.js';
+import { type Pairing, placeOfTable } from './pairing.js';
 import type { SourceReadings } from './readings.js';
 
 const COMMA = 0x2c;
@@ -56,6 +55,7 @@ export async function textPairing(
 ): Promise<Pairing> {
   const { session, mapping } = target;
   const { names } = source;
+  const { types } = readings;
   const columnOf = new Map([...mapping.keys, ...mapping.values].map(({ source, column }) => [source, column]));
   const file = openSpillFile(settings.tempDir);
   scope.defer(() => closeSpillFile(file));
@@ -81,31 +81,18 @@ export async function textPairing(
   blocks.boundaries = delimitedBoundaries(layout);
   // The engine chooses its sieve by the length of the first rows.
   await blocks.extend();
-  const input: TextInput = {
-    layout,
-    blocks,
-    firstLine: 1,
-    typed: false,
-    stored: true,
-    columns: names,
-    types: readings.types,
-  };
+  const input: TextInput = { layout, blocks, firstLine: 1, typed: false, stored: true, columns: names, types };
   // Bytes decide only between sides that are read alike, and the table's dates are the same in any order.
-  const conventions = new Map(
-    [...readings.conventions].map(([name, shown]) => [
-      name,
-      { ...shown, decimal: shown.decimal && ('point' as const) },
-    ]),
-  );
-  const place = { side: 'target', file: tablePlace(target.settings.table), unit: 'row' as const };
+  const conventions = new Map(readings.conventions);
+  for (const [name, shown] of conventions) conventions.set(name, { ...shown, decimal: shown.decimal && 'point' });
   const keyCells = mapping.keys.map((key) => names.indexOf(key.source));
   const fitRow = rowFitter(mapping, readings.readingOf, target.settings.round);
   return {
     opened: [
-      { input, place, sample: [], names, conventions },
+      { input, place: placeOfTable(target), sample: [], names, conventions },
       { ...source, conventions: readings.conventions },
     ],
-    spelling: settings.spellings(['source'])[0],
+    spelling: readings.spelling,
     storedKey(side, row) {
       const cells = side.cells as Cells;
       cells.split(row);

@@ -1,7 +1,6 @@
 // The general way: each value of both sides is given the one spelling that it has in its column, and compared as text.
 import type { Cell } from '../../db/column.js';
 import { unwritten } from '../../db/failures.js';
-import { tablePlace } from '../../db/find-table.js';
 import { speller } from '../../db/values/fit.js';
 import { fitAll, rowFitter } from '../../db/write/fitting.js';
 import type { Field } from '../../db/write/mapping.js';
@@ -12,20 +11,14 @@ import type { ObjectBatch, ObjectInput } from '../../formats/input.js';
 import { compileBuilder } from '../../values/compile.js';
 import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
-import type { Opened } from '../plan.js';
-import type { Settings } from '../settings.js';
-import { type Pairing, plainSpelling } from './pairing.js';
+import type { Opened } from '../open.js';
+import { type Pairing, placeOfTable, plainSpelling } from './pairing.js';
 import type { SourceReadings } from './readings.js';
 
 /** Where a table row keeps its key as stored, if that has another spelling. No database has a column of this name. */
 const STORED_KEY = '\0';
 
-export async function valuePairing(
-  target: Target,
-  source: Opened,
-  readings: SourceReadings,
-  settings: Settings,
-): Promise<Pairing> {
+export async function valuePairing(target: Target, source: Opened, readings: SourceReadings): Promise<Pairing> {
   const { session, mapping } = target;
   const fields: Field[] = [...mapping.keys, ...mapping.values];
   const keyCount = mapping.keys.length;
@@ -35,14 +28,8 @@ export async function valuePairing(
 
   function opened(place: Place, read: ObjectInput['read']): Opened {
     const columns = [...names, ...mapping.unused];
-    const input: ObjectInput = {
-      layout: { kind: 'objects' },
-      unit: place.unit ?? 'row',
-      typed,
-      stored: true,
-      columns,
-      read,
-    };
+    const { unit = 'row' } = place;
+    const input: ObjectInput = { layout: { kind: 'objects' }, unit, typed, stored: true, columns, read };
     return { input, place, sample: [], names: columns };
   }
 
@@ -91,11 +78,8 @@ export async function valuePairing(
 
   const writers = fields.map((field) => (asCompared(field) === field ? undefined : speller(field.column)));
   return {
-    opened: [
-      opened({ side: 'target', file: tablePlace(target.settings.table), unit: 'row' }, readTable),
-      opened(source.place, readSource),
-    ],
-    spelling: plainSpelling(settings.spellings(['source'])[0]),
+    opened: [opened(placeOfTable(target), readTable), opened(source.place, readSource)],
+    spelling: plainSpelling(readings.spelling),
     storedKey(side, row) {
       const object = side.decode(row);
       return (object[STORED_KEY] ?? names.slice(0, keyCount).map((name) => getField(object, name))) as Cell[];

@@ -1,7 +1,7 @@
 import type { Row } from '../../batch/row.js';
 import type { DiffStats } from '../../engine/comparing.js';
 import type { Engine } from '../../engine/engine.js';
-import type { Opened } from '../../engine/plan.js';
+import type { Opened } from '../../engine/open.js';
 import type { Settings } from '../../engine/settings.js';
 import type { Watcher } from '../../engine/watcher.js';
 import { knownSize } from '../../engine/work.js';
@@ -13,16 +13,16 @@ import { ColumnTally } from './column-tally.js';
 import { countDuplicates } from './duplicates.js';
 import { keyHint, spellingHints, strangersHint } from './hints.js';
 import { KeySample } from './key-sample.js';
-import { Pace } from './pace.js';
 import { RowSample } from './row-sample.js';
 import { suggestKeys } from './suggest-keys.js';
+import { Thinning } from './thinning.js';
 
 /** Gathers the findings of one comparison. Its memory does not grow with the number of rows. */
 export class Collector implements Watcher {
   findings: Findings | undefined;
   readonly #options: Required<ReportOptions>;
   readonly #tallies = new Map<string, ColumnTally>();
-  readonly #pace: Pace;
+  readonly #thinning: Thinning;
   #opened: readonly Opened[] = [];
   #possibleKeys: string[][] | undefined;
   /** Sorted streams may be slow or endless, so no hint is worth waiting for more of them. */
@@ -33,7 +33,7 @@ export class Collector implements Watcher {
 
   constructor(options: Required<ReportOptions>) {
     this.#options = options;
-    this.#pace = new Pace(options.hintsOnly ? 120 : 1000);
+    this.#thinning = new Thinning(options.hintsOnly ? 120 : 1000);
   }
 
   async open(opened: readonly Opened[], { key, sorted }: Settings): Promise<void> {
@@ -64,7 +64,7 @@ export class Collector implements Watcher {
   }
 
   #addTally(column: ComparedColumn): ColumnTally {
-    const tally = new ColumnTally(column, this.#engine.sides, this.#pace, this.#options.hintsOnly);
+    const tally = new ColumnTally(column, this.#engine.sides, this.#thinning, this.#options.hintsOnly);
     this.#tallies.set(column.name, tally);
     return tally;
   }

@@ -7,8 +7,8 @@ import { type Reading, readValue } from '../../values/reading.js';
 import { toCells } from '../cell-text.js';
 import type { Cell, ColumnFindings } from '../findings.js';
 import { approximate, LargestGap } from './largest-gap.js';
-import type { Pace } from './pace.js';
 import { type Diagnosis, SpellingProbe } from './spelling-probe.js';
+import type { Thinning } from './thinning.js';
 
 export interface ColumnResult {
   findings: ColumnFindings;
@@ -20,7 +20,7 @@ export class ColumnTally {
   readonly #name: string;
   readonly #rule: Rule;
   readonly #sides: readonly Side[];
-  readonly #pace: Pace;
+  readonly #thinning: Thinning;
   readonly #onlySpelling: boolean;
   readonly #bytesTell: boolean;
   readonly #probe: SpellingProbe;
@@ -33,11 +33,11 @@ export class ColumnTally {
   #probed = 0;
   #due = 1;
 
-  constructor({ name, rule }: ComparedColumn, sides: readonly Side[], pace: Pace, onlySpelling: boolean) {
+  constructor({ name, rule }: ComparedColumn, sides: readonly Side[], thinning: Thinning, onlySpelling: boolean) {
     this.#name = name;
     this.#rule = rule;
     this.#sides = sides;
-    this.#pace = pace;
+    this.#thinning = thinning;
     this.#onlySpelling = onlySpelling;
     this.#bytesTell = sides.every(({ cells }) => cells) && isLiteral(rule.left) && isLiteral(rule.right);
     this.#probe = new SpellingProbe(rule);
@@ -55,7 +55,7 @@ export class ColumnTally {
     // No option makes up for a column that is not there.
     if (column.left >= 0 && column.right >= 0) this.#probe.see(before, after, this.#changed - this.#probed);
     this.#probed = this.#changed;
-    this.#due += this.#pace.next();
+    this.#due += this.#thinning.next();
   }
 
   #valueOf(side: number, row: Row, index: number, name: string): unknown {

@@ -66,13 +66,14 @@ export class RowSample {
     const [leftNames, rightNames] = [before.namesOf(left), after.namesOf(right)];
     const cells: SampledRow['cells'] = [];
     for (const at of this.#pairsOf(leftNames, rightNames)) {
-      const { name, isKey } = at;
+      if (at.isKey) continue;
+      const { name } = at;
       const value = at.right < 0 ? null : after.decode(right)[name];
-      if (changed.has(name) && !isKey) {
+      if (changed.has(name)) {
         const pair = toCells(at.left < 0 ? null : before.decode(left)[leftNames[at.left]], value);
         cells.push({ name, before: pair[0], value: pair[1] });
         this.#keptByColumn.set(name, (this.#keptByColumn.get(name) ?? 0) + 1);
-      } else if (!isKey) {
+      } else {
         cells.push({ name, value: toCell(value) });
       }
     }

@@ -83,13 +83,8 @@ export class SpellingProbe {
     const found = this.#found;
     if (!best) return this.#example && { ...found, example: this.#example };
     const { type, conventions, weight, first } = best;
-    return {
-      ...found,
-      type,
-      conventions,
-      weight: found.weight + weight,
-      example: toCells(first?.before, first?.after),
-    };
+    const example = toCells(first?.before, first?.after);
+    return { ...found, type, conventions, weight: found.weight + weight, example };
   }
 
   /** Undefined if the guess leaves a value with two readings. */

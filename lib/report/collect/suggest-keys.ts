@@ -1,9 +1,9 @@
-import type { Opened } from '../../engine/plan.js';
+import { namingOf, type Opened } from '../../engine/open.js';
 import { locate } from '../../errors.js';
 import { sampleRows } from '../../formats/sample.js';
 import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
-import { createNaming, nameFinder } from '../../values/names.js';
+import { nameFinder } from '../../values/names.js';
 
 export const KEY_SAMPLE_ROWS = 2000;
 const SUGGESTIONS = 4;
@@ -12,10 +12,7 @@ const LEADING_COLUMNS = 6;
 
 /** Columns that are filled and unique in the first rows of both inputs, or else one such combination. */
 export async function suggestKeys(opened: readonly Opened[]): Promise<string[][]> {
-  const naming = createNaming(
-    opened.some(({ input }) => input.stored),
-    opened.map(({ names }) => names),
-  );
+  const naming = namingOf(opened);
   const sides = await Promise.all(
     opened.map(async ({ input, names, place }) => {
       let count = 0;

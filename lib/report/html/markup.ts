@@ -1,10 +1,6 @@
 /** Text that is already HTML. */
 export class Markup {
-  readonly text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(readonly text: string) {}
 }
 
 type Content = Markup | string | number | false | undefined | Content[];

@@ -8,16 +8,12 @@ const ARROW = ' → ';
 
 /** Measures, cuts and colours text for one terminal. It takes text that is already visible. */
 export class Layout {
-  readonly width: number;
-  readonly colors: Colors;
-  /** The columns that text takes up. Colour codes take none. */
-  readonly measure: (text: string) => number;
-
-  private constructor(width: number, colors: Colors, measure: (text: string) => number) {
-    this.width = width;
-    this.colors = colors;
-    this.measure = measure;
-  }
+  private constructor(
+    readonly width: number,
+    readonly colors: Colors,
+    /** The columns that text takes up. Colour codes take none. */
+    readonly measure: (text: string) => number,
+  ) {}
 
   static async load(width: number, color: boolean): Promise<Layout> {
     const [stringWidth, picocolors] = await Promise.all([import('string-width'), import('picocolors')]);

@@ -1,5 +1,6 @@
+import { CHANGE_TYPES } from '../../values/change.js';
 import { visible } from '../cell-text.js';
-import { DIFFERENCES, describeMatching, describeOneSided, type Findings, formatCount } from '../findings.js';
+import { describeMatching, describeOneSided, type Findings, formatCount } from '../findings.js';
 import { columnTable } from './column-table.js';
 import { Layout } from './layout.js';
 import { MARKS, pickRows, rowList } from './row-list.js';
@@ -48,7 +49,7 @@ export async function textView(findings: Findings, options: TextOptions): Promis
 function heading(findings: Findings, layout: Layout): string[] {
   const { colors, width } = layout;
   const { stats, inputs } = findings;
-  const counts = [...DIFFERENCES, 'identical' as const].map((type) => {
+  const counts = CHANGE_TYPES.map((type) => {
     const text = `${formatCount(stats[type])} ${type}`;
     if (stats[type] === 0) return colors.dim(text);
     return type === 'identical' ? text : colors.bold(colors[MARKS[type].color](text));

@@ -2,7 +2,7 @@
 const SLOWDOWN = 15;
 
 /** Thins out a costly look at cells: each `batch` of looks covers many times as many cells as the one before. */
-export class Pace {
+export class Thinning {
   readonly #batch: number;
   #looks = 0;
   #stride = 1;
@@ -11,7 +11,7 @@ export class Pace {
     this.#batch = batch;
   }
 
-  /** Counts one look, and returns how many cells on the next is due. */
+  /** Counts one look, and returns after how many cells the next is due. */
   next(): number {
     if (++this.#looks % this.#batch === 0) this.#stride *= SLOWDOWN;
     return this.#stride;
