@@ -32,6 +32,7 @@ export async function reformOf(original: Original, dialect?: Dialect): Promise<R
   const scope = new Scope();
   const refuse = (what: string) =>
     badOption(`the file holds ${what}, which would be lost. Give the output another name.`);
+  if (original.input.hasTitle) throw refuse('rows above its header');
   try {
     let bytes: FreshBytes = fileBytes(original.path as string, scope);
     if ((await signatureOf(bytes)) === 'gzip') bytes = streamedBytes((await import('./gzip.js')).gunzip(bytes), scope);

@@ -68,16 +68,28 @@ test('apply keeps the form of the file that it replaces, and writes any other pl
 
 const SHEET = [['id'], [2], [1]];
 
-test('a workbook of one plain sheet can be replaced', () => {
-  const { bytes } = sortInPlace('a.xlsx', workbook({ One: SHEET }));
+test.each([[SHEET], [[[], ...SHEET]]])('a workbook of one plain sheet, %j, can be replaced', (rows) => {
+  const { bytes } = sortInPlace('a.xlsx', workbook({ One: rows }));
   expect(rowdiff('sort - --format xlsx -k id:desc', { input: bytes }).stdout).toBe('{"id":2}\n{"id":1}\n');
 });
 
 test.each([
   ['a.xlsx', workbook({ One: SHEET, Two: SHEET })],
+  ['titled.xlsx', workbook({ One: [['Stock in May'], [], ...SHEET] })],
   ['a.json', utf8('{"next":7,"data":[{"id":2},{"id":1}]}'), '--path', 'data'],
 ])('%s is not replaced where it holds more than its rows', (name, content, ...flags) => {
   const { status, stderr, bytes } = sortInPlace(name, content, ...flags);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^rowdiff: \S+: the file holds .* would be lost/)]);
   expect(bytes.equals(content)).toBe(true);
+});
+
+test('apply does not replace a sheet that has a title, and writes its rows to any other file', () => {
+  const titled = workbook({ One: [['Stock in May'], ...SHEET] });
+  const path = folder({ 'a.xlsx': titled, 'c.csv': '_change,id\nadded,3\n' });
+  const [refused, done] = ['a', 'b'].map((name) =>
+    rowdiff(`apply a.xlsx c.csv -k id -o ${name}.xlsx`, { cwd: path() }),
+  );
+  expect([refused.status, done.status]).toEqual([2, 0]);
+  expect(refused.stderr).toContain('the file holds rows above its header, which would be lost');
+  expect(readFileSync(path('a.xlsx')).equals(titled)).toBe(true);
 });
