@@ -1,20 +1,13 @@
-import { closeSync, linkSync, openSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { closeSync, linkSync, openSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { rowdiff } from '../support/command.js';
-import { folder } from '../support/files.js';
+import { workspace } from './support.js';
 
 const OLD = 'id,name,price\n2,pear,2.00\n1,apple,1.50\n';
 const NEW = 'id,name,price\n3,"fig, dried",4\n2,pear,2.5\n';
 const FLAT = '_change,id,name,price\nremoved,1,apple,1.50\nchanged,2,pear,2.5\nadded,3,"fig, dried",4\n';
 
-function inFolder(files = {}) {
-  const path = folder({ 'old.csv': OLD, 'new.csv': NEW, ...files });
-  return {
-    path,
-    run: (args, options) => rowdiff(args, { cwd: path(), ...options }),
-    read: (name) => readFileSync(path(name), 'utf8'),
-  };
-}
+const inFolder = (files) => workspace({ 'old.csv': OLD, 'new.csv': NEW, ...files });
 
 test('exits 1 when the inputs differ, with rows on stdout and the summary on stderr', () => {
   const { status, stdout, stderr } = inFolder().run('diff old.csv new.csv --key id');
@@ -90,11 +83,11 @@ test.each([
   ['a missing file', 'bad.csv', undefined, '', /bad\.csv \(after\): .*no such file/],
   ['a bad option', 'bad.csv', 'id\n', '--memory lots', /"memory" cannot be "lots"/],
 ])('%s gets one line, exit 2 and no output file', (_name, file, content, flags, message) => {
-  const { run, path } = inFolder({ 'good.csv': 'id\n1\n', ...(content !== undefined && { [file]: content }) });
-  const listed = readdirSync(path());
+  const { run, list } = inFolder({ 'good.csv': 'id\n1\n', ...(content !== undefined && { [file]: content }) });
+  const listed = list();
   const { status, stderr } = run(`diff good.csv ${file} --key id -o out.csv --stats stats.json ${flags}`.trim());
   expect(stderr).toMatch(message);
-  expect([status, stderr.split('\n').length, readdirSync(path())]).toEqual([2, 2, listed]);
+  expect([status, stderr.split('\n').length, list()]).toEqual([2, 2, listed]);
 });
 
 describe('refuses an output that is an input', () => {

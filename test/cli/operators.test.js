@@ -1,29 +1,23 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { BIN, rowdiff } from '../support/command.js';
+import { BIN } from '../support/command.js';
 import { folder } from '../support/files.js';
+import { workspace } from './support.js';
 
 const FILES = { 'a.csv': 'id,n\n1,a\n2,b\n3,c\n', 'b.csv': 'id,n\n1,a\n3,C\n4,d\n' };
 
-function workspace(more = {}) {
-  const path = folder({ ...FILES, ...more });
-  return {
-    run: (args, input) => rowdiff(args, { cwd: path(), input }),
-    read: (name) => readFileSync(path(name), 'utf8'),
-    list: (name) => readdirSync(path(name)).sort(),
-  };
-}
+const inFolder = (files) => workspace({ ...FILES, ...files });
 
 test('diff gives flagged rows in JSON once a flag asks for them, and a limit leaves the exit code', () => {
-  const { run, read } = workspace();
+  const { run, read } = inFolder();
   const { status } = run('diff a.csv b.csv -k id --codes removed=9 --select id,was=before.n --limit 1 -o out.ndjson');
   expect([status, read('out.ndjson')]).toEqual([1, '{"_change":9,"id":"2","was":"b"}\n']);
 });
 
 test('intersect writes three files and its counts', () => {
-  const { run, read } = workspace();
+  const { run, read } = inFolder();
   const { status } = run('intersect a.csv b.csv -k id --both x.csv --only-a y.ndjson --only-b z.tsv --stats s.json');
   expect([status, read('x.csv'), read('y.ndjson'), read('z.tsv'), JSON.parse(read('s.json'))]).toEqual([
     0,
@@ -36,11 +30,11 @@ test('intersect writes three files and its counts', () => {
 
 test('intersect takes a transform from a module', () => {
   const module = "export default async (a, b) => (a.n === b.n ? Symbol.for('rowdiff.SKIP') : { both: a.n + b.n });";
-  expect(workspace({ 't.mjs': module }).run('intersect a.csv b.csv -k id --transform t.mjs').stdout).toBe('both\ncC\n');
+  expect(inFolder({ 't.mjs': module }).run('intersect a.csv b.csv -k id --transform t.mjs').stdout).toBe('both\ncC\n');
 });
 
 test('apply can replace its first input, and undo that', () => {
-  const { run, read } = workspace();
+  const { run, read } = inFolder();
   run('diff a.csv b.csv -k id -o c.ndjson');
   expect(run('apply a.csv c.ndjson -k id -o a.csv')).toMatchObject({
     status: 0,
@@ -51,19 +45,19 @@ test('apply can replace its first input, and undo that', () => {
 });
 
 test('apply writes rejected events as flagged rows to a tabular file', () => {
-  const { run, read } = workspace({ 'c.ndjson': '{"type":"added","key":{"id":"1"},"after":{"id":"1","n":"z"}}\n' });
+  const { run, read } = inFolder({ 'c.ndjson': '{"type":"added","key":{"id":"1"},"after":{"id":"1","n":"z"}}\n' });
   expect(run('apply a.csv c.ndjson -k id --rejects r.csv')).toMatchObject({ status: 0, stdout: FILES['a.csv'] });
   expect(read('r.csv')).toBe('_change,id,n,reason\nadded,1,z,the key to add exists\n');
 });
 
 test('apply reads changes without a header from standard input', () => {
-  const { run } = workspace();
+  const { run } = inFolder();
   const changes = run('diff a.csv b.csv -k 1 --no-header').stdout;
-  expect(run('apply a.csv - -k 1 --no-header', changes).stdout).toBe('1,a\n3,C\n4,d\nid,n\n');
+  expect(run('apply a.csv - -k 1 --no-header', { input: changes }).stdout).toBe('1,a\n3,C\n4,d\nid,n\n');
 });
 
 test('partition writes every slice with its header, and refuses to mix them with others', () => {
-  const { run, read, list } = workspace({ 'k.csv': 'k\nhello\n007\nYes\n' });
+  const { run, read, list } = inFolder({ 'k.csv': 'k\nhello\n007\nYes\n' });
   expect(run('partition k.csv -k k --parts 4 -o out').status).toBe(0);
   expect(list('out').map((name) => [name, read(`out/${name}`)])).toEqual([
     ['part-0.csv', 'k\n007\n'],
@@ -95,7 +89,7 @@ test.each([
   ['partition a.csv -k id --parts 2 -o new --memory 512', 'needs a unit, as in 512MB'],
   ['partition a.csv -k di --parts 2 -o new/folder', 'Did you mean "id"'],
 ])('%s fails and leaves no trace', (args, words) => {
-  const { run, read, list } = workspace({ 'c.csv': '_change,id\nadded,1\n' });
+  const { run, read, list } = inFolder({ 'c.csv': '_change,id\nadded,1\n' });
   expect(run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(words) });
   expect([list(), read('a.csv')]).toEqual([['a.csv', 'b.csv', 'c.csv'], FILES['a.csv']]);
 });

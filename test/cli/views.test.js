@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { AFTER, BEFORE } from '../report/support.js';
 import { BIN, rowdiff } from '../support/command.js';
 import { folder } from '../support/files.js';
-import { AFTER, BEFORE } from './support.js';
 
 const { FORCE_COLOR: _, NO_COLOR: __, ...ENV } = process.env;
 const FILES = { 'a.csv': BEFORE, 'b.csv': AFTER, 'more.csv': `${BEFORE}9,Vase,5,\n`, 'less.csv': 'id\n1\n2\n3\n4\n' };

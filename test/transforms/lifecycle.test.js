@@ -1,12 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
-import { apply, flag, intersect, mergeRows, partition } from '../../index.ts';
+import { apply, checkSorted, diff, flag, intersect, mergeRows, mergeSorted, partition, sort } from '../../index.ts';
 import { describeLifecycle } from '../support/lifecycle.js';
 
+const row = (input, id) => ({ id, from: input });
 /** Every other key is on both sides. */
 const halfShared = (input, index) => ({ id: 3 * index + (index % 2 && ['a', 'before'].includes(input) ? 1 : 0) });
 
 for (const sorted of [true, false]) {
   const order = sorted ? 'sorted' : 'unsorted';
+
+  describeLifecycle(`${order} diff`, {
+    create: (options) => diff({ key: 'id', sorted, ...options }),
+    inputs: ['before', 'after'],
+    row,
+    streams: sorted,
+  });
+
+  describeLifecycle(sorted ? 'checkSorted' : 'sort', {
+    create: (options) => (sorted ? checkSorted : sort)({ key: 'id', ...options }),
+    inputs: ['input'],
+    row,
+    streams: sorted,
+  });
 
   describeLifecycle(`${order} flag`, {
     create: (options) => flag({ key: 'id', sorted, preset: 'hop', ...options }),
@@ -43,5 +58,13 @@ describeLifecycle('partition', {
   outputs: ['part0', 'part1'],
   feeds: ['pipe'],
   row: (_, id) => ({ id }),
+  streams: true,
+});
+
+describeLifecycle('mergeSorted', {
+  create: ({ input1, input2, ...options }) => mergeSorted({ key: 'id', inputs: [input1, input2], ...options }),
+  inputs: ['input1', 'input2'],
+  feeds: ['option'],
+  row,
   streams: true,
 });
