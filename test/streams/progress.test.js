@@ -29,7 +29,8 @@ test('the line has the phase, the bytes, the rate and the time left', () => {
   );
 });
 
-const SLOW_SORT = `(echo id; echo 2; sleep 2; echo 1) | "${process.execPath}" "${BIN}" sort - --key id -o out.csv`;
+// More than a pipe holds comes first, so the pause begins only once the command reads, however slowly it starts.
+const SLOW_SORT = `(echo id; yes 2 | head -100000; sleep 2) | "${process.execPath}" "${BIN}" sort - --key id -o out.csv`;
 
 // util-linux's `script` gives the command a terminal.
 test.runIf(process.platform === 'linux')(
