@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { INTERSECT_OUTPUTS, type IntersectOutput } from '../lib/engine/intersecting.js';
-import { mergeRows } from '../lib/engine/merge-rows.js';
+import { mergeRows } from '../lib/engine/output/merge-rows.js';
 import { badOption, causeOf, quote } from '../lib/errors.js';
 import { intersect, type PairTransform } from '../transforms/intersect.js';
 import { addExamples, addMatchFlags, addResourceFlags, EQUAL_NULL_FLAG, type Flags, STATS_FLAG } from './flags.js';

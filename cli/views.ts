@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { DiffStats } from '../lib/engine/comparing.js';
-import { listOf } from '../lib/engine/option-checks.js';
+import { listOf } from '../lib/engine/options/option-checks.js';
 import { oneOf, quote } from '../lib/errors.js';
 import { DIFFERENCES, describeOneSided, type Findings } from '../lib/report/findings.js';
 import { Report } from '../lib/report/report.js';

@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import type { ApplyStats } from '../lib/engine/apply/applier.js';
 import { applyChanges } from '../lib/engine/apply/run.js';
-import type { CompareOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import type { CompareOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
 import { badOption } from '../lib/errors.js';
 import { forChangesToo } from '../lib/streams/backlog.js';
 import { Operator, type RowStream } from '../lib/streams/operator.js';

@@ -1,12 +1,12 @@
 import type { Writable } from 'node:stream';
 import { type ChangeHandler, compareInputs, type DiffStats, emptyStats } from '../lib/engine/comparing.js';
 import { Engine } from '../lib/engine/engine.js';
-import { eventHandler } from '../lib/engine/events.js';
-import { FlatRows, type FlatShape } from '../lib/engine/flat-rows.js';
-import { listOf, positiveInteger } from '../lib/engine/option-checks.js';
-import type { CompareOptions } from '../lib/engine/options.js';
-import type { Output } from '../lib/engine/output.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import { listOf, positiveInteger } from '../lib/engine/options/option-checks.js';
+import type { CompareOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
+import { eventHandler } from '../lib/engine/output/events.js';
+import { FlatRows, type FlatShape } from '../lib/engine/output/flat-rows.js';
+import type { Output } from '../lib/engine/output/output.js';
 import { highlighting } from '../lib/report/workbook.js';
 import { Operator } from '../lib/streams/operator.js';
 import type { Rows, StreamOptions } from '../lib/streams/stream-options.js';

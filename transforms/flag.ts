@@ -1,5 +1,5 @@
-import { nameList } from '../lib/engine/option-checks.js';
-import { parseSelect, type Select } from '../lib/engine/selection.js';
+import { nameList } from '../lib/engine/options/option-checks.js';
+import { parseSelect, type Select } from '../lib/engine/options/selection.js';
 import { oneOf } from '../lib/errors.js';
 import type { Fields } from '../lib/values/fields.js';
 import { type CodingOptions, checkCoding } from '../lib/values/presets.js';

@@ -6,11 +6,11 @@ import {
   type IntersectStats,
   intersectInputs,
 } from '../lib/engine/intersecting.js';
-import type { MergeContext } from '../lib/engine/merge-rows.js';
-import { listOf, requireKey } from '../lib/engine/option-checks.js';
-import type { MatchOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
-import type { SKIP } from '../lib/engine/transform-output.js';
+import { listOf, requireKey } from '../lib/engine/options/option-checks.js';
+import type { MatchOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
+import type { MergeContext } from '../lib/engine/output/merge-rows.js';
+import type { SKIP } from '../lib/engine/output/transform-output.js';
 import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { Operator, type RowStream } from '../lib/streams/operator.js';

@@ -1,8 +1,8 @@
 import { Writable } from 'node:stream';
-import { positiveInteger, requireKey } from '../lib/engine/option-checks.js';
-import type { EngineOptions } from '../lib/engine/options.js';
+import { positiveInteger, requireKey } from '../lib/engine/options/option-checks.js';
+import type { EngineOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
 import { partitionInput } from '../lib/engine/partitioning.js';
-import { checkOptions } from '../lib/engine/settings.js';
 import { RowdiffError } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { Hub } from '../lib/streams/hub.js';

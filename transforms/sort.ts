@@ -1,9 +1,9 @@
 import { ROW } from '../lib/batch/row.js';
-import { rowPasser } from '../lib/engine/emit.js';
 import { Engine } from '../lib/engine/engine.js';
-import { requireKey } from '../lib/engine/option-checks.js';
-import type { EngineOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import { requireKey } from '../lib/engine/options/option-checks.js';
+import type { EngineOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
+import { rowPasser } from '../lib/engine/output/emit.js';
 import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { MergedCursor } from '../lib/sort/merged-cursor.js';

@@ -1,7 +1,7 @@
 import { emptySyncStats, type SyncStats } from '../lib/db/write/change-set.js';
 import { checkTarget, type TargetOptions } from '../lib/db/write/options.js';
-import type { CompareOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import type { CompareOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
 import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import type { Progress } from '../lib/progress.js';

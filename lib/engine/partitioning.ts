@@ -2,11 +2,11 @@ import { ROW } from '../batch/row.js';
 import { slicer } from '../keys/slice.js';
 import type { Scope } from '../scope.js';
 import { getPath } from '../values/fields.js';
-import { rowPasser } from './emit.js';
 import { Engine } from './engine.js';
-import type { Opened } from './open.js';
-import type { Output, Pace } from './output.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './options/settings.js';
+import { rowPasser } from './output/emit.js';
+import type { Output, Pace } from './output/output.js';
+import type { Opened } from './plan/open.js';
 
 /** Passes each row to the output that its key hashes to, in input order, and counts them in `counts`. */
 export async function partitionInput(

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type { Worker } from 'node:worker_threads';
 import { causeOf, type ErrorCode, RowdiffError } from '../errors.js';
-import type { Plan } from './plan.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './options/settings.js';
+import type { Plan } from './plan/plan.js';
 import { runTask, type TaskName, Tasks } from './tasks.js';
 
 export interface Request {

@@ -19,7 +19,7 @@ import type { Stretch } from '../sort/stretch.js';
 import { type Extent, type Slice, storeExtent } from '../spill/extent.js';
 import type { SpillFile } from '../spill/file.js';
 import { Loader, type Piece, type Revisit, type Scanned, summary } from './loader.js';
-import type { Plan } from './plan.js';
+import type { Plan } from './plan/plan.js';
 
 /** A block, and a page to fill with its records. */
 export interface Order {

@@ -2,8 +2,8 @@ import type { Row } from '../batch/row.js';
 import type { ComparedColumn } from '../merge/comparer.js';
 import type { DiffStats } from './comparing.js';
 import type { Engine } from './engine.js';
-import type { Opened } from './open.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './options/settings.js';
+import type { Opened } from './plan/open.js';
 
 /** Sees every difference that a comparison finds, in key order. Rows are valid only during a call. */
 export interface Watcher {

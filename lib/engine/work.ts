@@ -3,9 +3,9 @@ import { type Input, isText } from '../formats/input.js';
 import type { Side } from '../merge/side.js';
 import type { Scope } from '../scope.js';
 import type { Store } from '../spill/store.js';
-import type { Plan } from './plan.js';
+import type { Settings } from './options/settings.js';
+import type { Plan } from './plan/plan.js';
 import type { Pool } from './pool.js';
-import type { Settings } from './settings.js';
 
 /** What the parts of one run share. */
 export interface Work {

@@ -1,7 +1,7 @@
 import type { Row } from '../batch/row.js';
 import type { ChangeHandler } from '../engine/comparing.js';
 import type { Engine } from '../engine/engine.js';
-import type { Output } from '../engine/output.js';
+import type { Output } from '../engine/output/output.js';
 import { WorkbookEncoder } from '../formats/workbook/encoder.js';
 import { MAX_SHEET_ROWS, type SheetWriter } from '../formats/workbook/sheet-writer.js';
 import { byNames } from '../merge/by-names.js';

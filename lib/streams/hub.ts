@@ -1,7 +1,7 @@
 import { addAbortSignal, Readable, Writable, type WritableOptions } from 'node:stream';
-import { type Opened, openInputs } from '../engine/open.js';
-import type { Output } from '../engine/output.js';
-import type { Settings } from '../engine/settings.js';
+import type { Settings } from '../engine/options/settings.js';
+import type { Output } from '../engine/output/output.js';
+import { type Opened, openInputs } from '../engine/plan/open.js';
 import { Scope } from '../scope.js';
 import { closedEarly, standstillError } from './faults.js';
 import { checkGiven, connectGiven, type Given, refusingHooks } from './given.js';

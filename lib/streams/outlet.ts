@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Output } from '../engine/output.js';
+import type { Output } from '../engine/output/output.js';
 import { locate } from '../errors.js';
 import type { Encoder } from '../formats/encoder.js';
 import type { Sink } from '../formats/sink.js';

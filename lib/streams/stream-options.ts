@@ -1,6 +1,6 @@
 import type { ReadableStream } from 'node:stream/web';
-import { positiveInteger } from '../engine/option-checks.js';
-import type { EngineOptions } from '../engine/options.js';
+import { positiveInteger } from '../engine/options/option-checks.js';
+import type { EngineOptions } from '../engine/options/options.js';
 import { badOption, oneOf } from '../errors.js';
 import type { FormatName, ReadOptions } from '../formats/format.js';
 import { formatNamed } from '../formats/registry.js';

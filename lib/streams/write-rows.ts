@@ -1,6 +1,6 @@
 import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { flatten } from '../engine/events.js';
+import { flatten } from '../engine/output/events.js';
 import { badOption, locate, quote } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
 import { type Destination, fileDestination, streamDestination } from '../formats/destination.js';

@@ -7,10 +7,10 @@ import { Comparer } from '../../merge/comparer.js';
 import type { OrderedCursor } from '../../merge/ordered-cursor.js';
 import type { ChangeType } from '../../values/change.js';
 import { getField } from '../../values/fields.js';
-import { rowPasser } from '../emit.js';
 import type { Engine } from '../engine.js';
-import type { Output } from '../output.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../options/settings.js';
+import { rowPasser } from '../output/emit.js';
+import type { Output } from '../output/output.js';
 import type { ChangeInput } from './change-input.js';
 import type { Edit, EditRules } from './edits.js';
 

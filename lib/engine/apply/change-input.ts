@@ -3,7 +3,7 @@ import type { Row } from '../../batch/row.js';
 import type { KeyPlan } from '../../keys/key.js';
 import type { Side } from '../../merge/side.js';
 import type { Fields } from '../../values/fields.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 import type { Edit } from './edits.js';
 
 /** The changes, as an input that has the columns of the rows that they are applied to. */

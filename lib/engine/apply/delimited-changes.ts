@@ -1,5 +1,5 @@
 import type { TextInput } from '../../formats/input.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 import type { ChangeInput } from './change-input.js';
 import { type Edit, type EditRules, refuseFlatRows } from './edits.js';
 import type { Renaming } from './renaming.js';

@@ -5,7 +5,7 @@ import { equalValues } from '../../values/equal.js';
 import type { Fields } from '../../values/fields.js';
 import { isPlainJson, parseJson, stringifyJson } from '../../values/json.js';
 import { kindOf } from '../../values/kind.js';
-import type { Output } from '../output.js';
+import type { Output } from '../output/output.js';
 
 export const UNTYPED_CHANGES =
   'flagged rows in a text file do not say what type each value has, so they took those of their columns. ' +

@@ -6,7 +6,7 @@ import { sampleRows } from '../../formats/sample.js';
 import type { Side } from '../../merge/side.js';
 import { type Fields, getField, NameCache, setField } from '../../values/fields.js';
 import { kindOf } from '../../values/kind.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 import type { ChangeInput } from './change-input.js';
 import { type Edit, type EditRules, toEdit } from './edits.js';
 import type { Renaming } from './renaming.js';

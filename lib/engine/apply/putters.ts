@@ -1,8 +1,8 @@
 import type { Fields } from '../../values/fields.js';
 import { identity } from '../../values/names.js';
-import { type Mapping, type OutputColumn, rowEmitter } from '../emit.js';
 import type { Engine } from '../engine.js';
-import type { Output } from '../output.js';
+import { type Mapping, type OutputColumn, rowEmitter } from '../output/emit.js';
+import type { Output } from '../output/output.js';
 import type { Applying } from './applier.js';
 import type { ChangeInput } from './change-input.js';
 import { type Retyping, retype } from './retyping.js';

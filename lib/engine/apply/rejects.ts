@@ -2,7 +2,7 @@ import type { Row } from '../../batch/row.js';
 import type { Side } from '../../merge/side.js';
 import { claimName } from '../../values/names.js';
 import { type ChangeReader, reviveEvent } from '../../values/read-change.js';
-import type { Output } from '../output.js';
+import type { Output } from '../output/output.js';
 import type { ChangeInput } from './change-input.js';
 
 /** Puts out a change as it came, with a last member `reason`. In a tabular format, an event becomes a flagged row. */

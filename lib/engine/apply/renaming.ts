@@ -2,7 +2,7 @@ import type { KeyPart } from '../../keys/spec.js';
 import { byNames } from '../../merge/by-names.js';
 import { type Fields, NameCache, setField } from '../../values/fields.js';
 import { claimName, createNaming, nameFinder } from '../../values/names.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../options/settings.js';
 
 /** Gives the columns in changes the names that they have in the rows to which the changes are applied. */
 export class Renaming {

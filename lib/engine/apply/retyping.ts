@@ -6,7 +6,7 @@ import { toText } from '../../values/json.js';
 import { kindOf, parseBytes } from '../../values/kind.js';
 import { readValue, typeFor } from '../../values/reading.js';
 import { isInstant, Timestamp } from '../../values/timestamp.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 import type { ChangeInput } from './change-input.js';
 
 /** How the text of one column is read. */

@@ -8,7 +8,7 @@ import { Scope } from '../../scope.js';
 import { getField } from '../../values/fields.js';
 import { compareInputs, emptyStats } from '../comparing.js';
 import { Engine } from '../engine.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../options/settings.js';
 import { type Pairing, plainSpelling } from './pairing.js';
 
 /** Compares the table with the source, and adds what differs to `changes`. Returns the number of the source's rows. */

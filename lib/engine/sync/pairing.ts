@@ -5,7 +5,7 @@ import type { Target } from '../../db/write/target.js';
 import type { Place } from '../../errors.js';
 import type { Side } from '../../merge/side.js';
 import type { Spelling } from '../../values/reading.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 
 /** The table and the source as the engine's two inputs, both under the source's column names. */
 export interface Pairing {

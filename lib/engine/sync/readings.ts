@@ -2,9 +2,9 @@ import { type ColumnKind, SHARED_TYPES } from '../../db/column.js';
 import { type Mapping, spellingIn } from '../../db/write/mapping.js';
 import type { Conventions } from '../../values/conventions.js';
 import type { Reading, Spelling } from '../../values/reading.js';
-import type { Opened } from '../open.js';
-import type { Settings } from '../settings.js';
-import { surveyConventions } from '../survey.js';
+import type { Settings } from '../options/settings.js';
+import type { Opened } from '../plan/open.js';
+import { surveyConventions } from '../plan/survey.js';
 
 const TYPES: Partial<Record<ColumnKind, Reading['type']>> = {
   ...SHARED_TYPES,

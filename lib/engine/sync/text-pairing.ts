@@ -11,8 +11,8 @@ import type { Cells, DelimitedLayout } from '../../formats/delimited/cells.js';
 import type { TextInput } from '../../formats/input.js';
 import type { Scope } from '../../scope.js';
 import { appendSpill, closeSpillFile, openSpillFile } from '../../spill/file.js';
-import type { Opened } from '../open.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../options/settings.js';
+import type { Opened } from '../plan/open.js';
 import { type Pairing, placeOfTable } from './pairing.js';
 import type { SourceReadings } from './readings.js';
 

@@ -11,7 +11,7 @@ import type { ObjectBatch, ObjectInput } from '../../formats/input.js';
 import { compileBuilder } from '../../values/compile.js';
 import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
-import type { Opened } from '../open.js';
+import type { Opened } from '../plan/open.js';
 import { type Pairing, placeOfTable, plainSpelling } from './pairing.js';
 import type { SourceReadings } from './readings.js';
 

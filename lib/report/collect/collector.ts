@@ -1,8 +1,8 @@
 import type { Row } from '../../batch/row.js';
 import type { DiffStats } from '../../engine/comparing.js';
 import type { Engine } from '../../engine/engine.js';
-import type { Opened } from '../../engine/open.js';
-import type { Settings } from '../../engine/settings.js';
+import type { Settings } from '../../engine/options/settings.js';
+import type { Opened } from '../../engine/plan/open.js';
 import type { Watcher } from '../../engine/watcher.js';
 import { knownSize } from '../../engine/work.js';
 import { badOption } from '../../errors.js';

@@ -1,4 +1,4 @@
-import { namingOf, type Opened } from '../../engine/open.js';
+import { namingOf, type Opened } from '../../engine/plan/open.js';
 import { locate } from '../../errors.js';
 import { sampleRows } from '../../formats/sample.js';
 import { getField } from '../../values/fields.js';

@@ -1,15 +1,15 @@
-import { quote, RowdiffError } from '../errors.js';
-import { SAMPLE_ROWS } from '../formats/sample.js';
-import type { KeyField, KeyPlan } from '../keys/key.js';
-import type { KeyPart } from '../keys/spec.js';
-import { type Comparison, ruleOf } from '../merge/columns.js';
-import { isChange } from '../values/change.js';
-import { type Fields, getField, getPath } from '../values/fields.js';
-import { type Kind, kindOf } from '../values/kind.js';
-import { createNaming, identity, nameFinder, unknownColumn } from '../values/names.js';
-import { typeFor } from '../values/reading.js';
+import { quote, RowdiffError } from '../../errors.js';
+import { SAMPLE_ROWS } from '../../formats/sample.js';
+import type { KeyField, KeyPlan } from '../../keys/key.js';
+import type { KeyPart } from '../../keys/spec.js';
+import { type Comparison, ruleOf } from '../../merge/columns.js';
+import { isChange } from '../../values/change.js';
+import { type Fields, getField, getPath } from '../../values/fields.js';
+import { type Kind, kindOf } from '../../values/kind.js';
+import { createNaming, identity, nameFinder, unknownColumn } from '../../values/names.js';
+import { typeFor } from '../../values/reading.js';
+import type { Settings } from '../options/settings.js';
 import type { Opened } from './open.js';
-import type { Settings } from './settings.js';
 import { lateColumns, wholeRow } from './whole-row.js';
 
 type Finder = (name: string) => number;

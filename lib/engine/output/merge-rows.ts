@@ -1,7 +1,7 @@
-import { type Fields, setField } from '../values/fields.js';
-import { claimName, identity } from '../values/names.js';
+import { type Fields, setField } from '../../values/fields.js';
+import { claimName, identity } from '../../values/names.js';
+import type { Engine } from '../engine.js';
 import type { OutputColumn } from './emit.js';
-import type { Engine } from './engine.js';
 
 /** What `mergeRows` cannot see in two rows. */
 export interface MergeContext {

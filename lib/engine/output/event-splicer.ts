@@ -1,11 +1,11 @@
-import { Page } from '../batch/page.js';
-import type { Row } from '../batch/row.js';
-import type { JsonEncoder } from '../formats/json/encoder.js';
-import type { Members } from '../formats/json/members.js';
-import { CLOSE_BRACE, CLOSE_BRACKET } from '../formats/json/syntax.js';
-import type { Side } from '../merge/side.js';
-import type { ChangeType } from '../values/change.js';
-import type { ChangeHandler } from './comparing.js';
+import { Page } from '../../batch/page.js';
+import type { Row } from '../../batch/row.js';
+import type { JsonEncoder } from '../../formats/json/encoder.js';
+import type { Members } from '../../formats/json/members.js';
+import { CLOSE_BRACE, CLOSE_BRACKET } from '../../formats/json/syntax.js';
+import type { Side } from '../../merge/side.js';
+import type { ChangeType } from '../../values/change.js';
+import type { ChangeHandler } from '../comparing.js';
 
 export function canSplice({ members, key }: Side): boolean {
   return members !== undefined && !key.restExcept && key.fields.every(({ path }) => path.length === 1);

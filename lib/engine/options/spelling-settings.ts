@@ -1,8 +1,8 @@
-import { badOption, oneOf } from '../errors.js';
-import { DATE_ORDERS } from '../values/date-spelling.js';
-import { isPlainObject } from '../values/fields.js';
-import { DECIMAL_MARKS } from '../values/number-spelling.js';
-import { foldText, type Spelling } from '../values/reading.js';
+import { badOption, oneOf } from '../../errors.js';
+import { DATE_ORDERS } from '../../values/date-spelling.js';
+import { isPlainObject } from '../../values/fields.js';
+import { DECIMAL_MARKS } from '../../values/number-spelling.js';
+import { foldText, type Spelling } from '../../values/reading.js';
 import { yesOrNo } from './option-checks.js';
 import type { SpellingOptions } from './options.js';
 

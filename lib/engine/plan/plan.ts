@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Comparison, ignoreOneSided } from '../merge/columns.js';
-import { readsAlike } from '../merge/comparer.js';
-import type { SidePlan } from '../merge/side.js';
+import { type Comparison, ignoreOneSided } from '../../merge/columns.js';
+import { readsAlike } from '../../merge/comparer.js';
+import type { SidePlan } from '../../merge/side.js';
+import type { Settings } from '../options/settings.js';
 import { planKeys } from './key-plan.js';
 import { namingOf, type Opened } from './open.js';
 import { checkNamedColumns, planRules } from './rule-plan.js';
-import type { Settings } from './settings.js';
 
 /** All that a thread needs to do a piece of the work. It survives structuredClone. */
 export interface Plan {

@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
-import type { Codec } from '../batch/pack.js';
-import { badOption, oneOf, quote } from '../errors.js';
-import { type KeyPart, parseKey } from '../keys/spec.js';
-import type { DuplicatePolicy } from '../merge/ordered-cursor.js';
-import { type Spelling, VALUE_TYPES, type ValueType } from '../values/reading.js';
-import { parseTolerance, type Tolerance } from '../values/tolerance.js';
+import type { Codec } from '../../batch/pack.js';
+import { badOption, oneOf, quote } from '../../errors.js';
+import { type KeyPart, parseKey } from '../../keys/spec.js';
+import type { DuplicatePolicy } from '../../merge/ordered-cursor.js';
+import { type Spelling, VALUE_TYPES, type ValueType } from '../../values/reading.js';
+import { parseTolerance, type Tolerance } from '../../values/tolerance.js';
+import type { Watcher } from '../watcher.js';
 import { byColumn, checkOptionNames, nameList, parseSize, positiveInteger, yesOrNo } from './option-checks.js';
 import type { CompareOptions } from './options.js';
 import { checkSpelling } from './spelling-settings.js';
-import type { Watcher } from './watcher.js';
 
 const MB = 2 ** 20;
 const MEMORY_PER_THREAD = 32 * MB;

@@ -1,15 +1,15 @@
 // Without a key, the whole row is the key.
-import { badOption } from '../errors.js';
-import { type Census, takeCensus } from '../formats/census.js';
-import type { Input } from '../formats/input.js';
-import type { LateColumns } from '../keys/late-columns.js';
-import type { KeyPart } from '../keys/spec.js';
-import { type Comparison, ignoreOneSided, isCompared, pairColumns } from '../merge/columns.js';
-import type { Scope } from '../scope.js';
-import { isChange } from '../values/change.js';
-import { identity } from '../values/names.js';
+import { badOption } from '../../errors.js';
+import { type Census, takeCensus } from '../../formats/census.js';
+import type { Input } from '../../formats/input.js';
+import type { LateColumns } from '../../keys/late-columns.js';
+import type { KeyPart } from '../../keys/spec.js';
+import { type Comparison, ignoreOneSided, isCompared, pairColumns } from '../../merge/columns.js';
+import type { Scope } from '../../scope.js';
+import { isChange } from '../../values/change.js';
+import { identity } from '../../values/names.js';
+import type { Settings } from '../options/settings.js';
 import type { Opened } from './open.js';
-import type { Settings } from './settings.js';
 
 /**
  * The key of a whole row rests on which columns are shared, and on the kinds in those that meet untyped text.

@@ -1,6 +1,6 @@
-import { badOption } from '../errors.js';
-import { splitEscaped, unescapeName } from '../keys/spec.js';
-import { isPlainObject } from '../values/fields.js';
+import { badOption } from '../../errors.js';
+import { splitEscaped, unescapeName } from '../../keys/spec.js';
+import { isPlainObject } from '../../values/fields.js';
 
 /** Output columns by name, each with its source; or a list of `source` and `name=source`. */
 export type Select = Readonly<Record<string, string>> | readonly string[];

@@ -1,4 +1,4 @@
-import type { Encoder } from '../formats/encoder.js';
+import type { Encoder } from '../../formats/encoder.js';
 
 /** What holds the engine back. */
 export interface Pace {

@@ -1,10 +1,10 @@
-import type { Comparison } from '../merge/columns.js';
-import type { Conventions } from '../values/conventions.js';
-import type { Rule } from '../values/equal.js';
-import { identity, type Naming, unknownColumn } from '../values/names.js';
-import type { Reading } from '../values/reading.js';
+import type { Comparison } from '../../merge/columns.js';
+import type { Conventions } from '../../values/conventions.js';
+import type { Rule } from '../../values/equal.js';
+import { identity, type Naming, unknownColumn } from '../../values/names.js';
+import type { Reading } from '../../values/reading.js';
+import type { Settings } from '../options/settings.js';
 import type { Opened } from './open.js';
-import type { Settings } from './settings.js';
 
 /** Works out how each column is compared. The key's columns are left for `planKeys` to fill in. */
 export function planRules(opened: readonly Opened[], settings: Settings, naming: Naming): Comparison {

@@ -1,9 +1,9 @@
-import type { Input } from '../formats/input.js';
-import { sampleRows } from '../formats/sample.js';
-import { type Conventions, Evidence } from '../values/conventions.js';
-import { hasSpellings } from '../values/reading.js';
+import type { Input } from '../../formats/input.js';
+import { sampleRows } from '../../formats/sample.js';
+import { type Conventions, Evidence } from '../../values/conventions.js';
+import { hasSpellings } from '../../values/reading.js';
+import type { Settings } from '../options/settings.js';
 import type { Opened } from './open.js';
-import type { Settings } from './settings.js';
 
 /** The sample goes past these only while it leaves a question open. */
 const LEAST_ROWS = 1000;

@@ -1,6 +1,6 @@
-import { type Place, RowdiffError } from '../errors.js';
-import type { Scope } from '../scope.js';
-import { isObject } from '../values/fields.js';
+import { type Place, RowdiffError } from '../../errors.js';
+import type { Scope } from '../../scope.js';
+import { isObject } from '../../values/fields.js';
 import type { Output, Pace } from './output.js';
 
 /** What a transform returns to put out no row. It is registered, so the command's copy is the library's. */

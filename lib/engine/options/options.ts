@@ -1,9 +1,9 @@
-import type { Codec } from '../batch/pack.js';
-import type { KeySpec } from '../keys/spec.js';
-import type { DateOrder } from '../values/date-spelling.js';
-import type { DecimalMark } from '../values/number-spelling.js';
-import type { ValueType } from '../values/reading.js';
-import type { Watcher } from './watcher.js';
+import type { Codec } from '../../batch/pack.js';
+import type { KeySpec } from '../../keys/spec.js';
+import type { DateOrder } from '../../values/date-spelling.js';
+import type { DecimalMark } from '../../values/number-spelling.js';
+import type { ValueType } from '../../values/reading.js';
+import type { Watcher } from '../watcher.js';
 
 /** Bytes, or text such as `256MB`. */
 type Size = number | string;

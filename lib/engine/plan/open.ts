@@ -1,13 +1,13 @@
-import { locate, type Place } from '../errors.js';
-import type { Census } from '../formats/census.js';
-import { type Input, isText, type Source } from '../formats/input.js';
-import { sampleRows } from '../formats/sample.js';
-import type { Scope } from '../scope.js';
-import type { Conventions } from '../values/conventions.js';
-import type { Fields } from '../values/fields.js';
-import { createNaming, type Naming } from '../values/names.js';
+import { locate, type Place } from '../../errors.js';
+import type { Census } from '../../formats/census.js';
+import { type Input, isText, type Source } from '../../formats/input.js';
+import { sampleRows } from '../../formats/sample.js';
+import type { Scope } from '../../scope.js';
+import type { Conventions } from '../../values/conventions.js';
+import type { Fields } from '../../values/fields.js';
+import { createNaming, type Naming } from '../../values/names.js';
+import type { Settings } from '../options/settings.js';
 import { keySampleTest, nameOn } from './key-plan.js';
-import type { Settings } from './settings.js';
 import { surveyConventions } from './survey.js';
 import { keyCensus } from './whole-row.js';
 

@@ -1,6 +1,6 @@
 // A check that fails throws an error that names the option and the cure.
-import { badOption, oneOf, quote } from '../errors.js';
-import { isPlainObject } from '../values/fields.js';
+import { badOption, oneOf, quote } from '../../errors.js';
+import { isPlainObject } from '../../values/fields.js';
 import type { CompareOptions } from './options.js';
 
 /** The options that change a result without a word if they are passed over. */

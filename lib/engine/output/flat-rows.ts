@@ -1,13 +1,13 @@
-import { quote, RowdiffError } from '../errors.js';
-import { type ColumnPair, isCompared, pairColumns } from '../merge/columns.js';
-import type { ChangeType } from '../values/change.js';
-import { claimName, nameFinder, unknownColumn } from '../values/names.js';
-import type { Coding } from '../values/presets.js';
-import type { ChangeHandler } from './comparing.js';
+import { quote, RowdiffError } from '../../errors.js';
+import { type ColumnPair, isCompared, pairColumns } from '../../merge/columns.js';
+import type { ChangeType } from '../../values/change.js';
+import { claimName, nameFinder, unknownColumn } from '../../values/names.js';
+import type { Coding } from '../../values/presets.js';
+import type { ChangeHandler } from '../comparing.js';
+import type { Engine } from '../engine.js';
+import { type Selected, splitSource } from '../options/selection.js';
 import { type OutputColumn, rowEmitter } from './emit.js';
-import type { Engine } from './engine.js';
 import type { Output } from './output.js';
-import { type Selected, splitSource } from './selection.js';
 
 /** How a change becomes one flat row. */
 export interface FlatShape extends Coding {

@@ -1,10 +1,10 @@
-import type { Row } from '../batch/row.js';
-import { type CellCopier, cellCopier, type OutputColumn } from '../formats/delimited/copy.js';
-import { DelimitedEncoder } from '../formats/delimited/encoder.js';
-import { JsonEncoder } from '../formats/json/encoder.js';
-import { byNames } from '../merge/by-names.js';
-import type { Side } from '../merge/side.js';
-import { type Fields, setField } from '../values/fields.js';
+import type { Row } from '../../batch/row.js';
+import { type CellCopier, cellCopier, type OutputColumn } from '../../formats/delimited/copy.js';
+import { DelimitedEncoder } from '../../formats/delimited/encoder.js';
+import { JsonEncoder } from '../../formats/json/encoder.js';
+import { byNames } from '../../merge/by-names.js';
+import type { Side } from '../../merge/side.js';
+import { type Fields, setField } from '../../values/fields.js';
 import type { Output } from './output.js';
 
 export type { OutputColumn };

@@ -1,10 +1,10 @@
-import { JsonEncoder } from '../formats/json/encoder.js';
-import { pairColumns } from '../merge/columns.js';
-import { CHANGE_COLUMN, type Change, type ChangeType } from '../values/change.js';
-import type { Fields } from '../values/fields.js';
-import { claimName } from '../values/names.js';
-import type { ChangeHandler } from './comparing.js';
-import type { Engine } from './engine.js';
+import { JsonEncoder } from '../../formats/json/encoder.js';
+import { pairColumns } from '../../merge/columns.js';
+import { CHANGE_COLUMN, type Change, type ChangeType } from '../../values/change.js';
+import type { Fields } from '../../values/fields.js';
+import { claimName } from '../../values/names.js';
+import type { ChangeHandler } from '../comparing.js';
+import type { Engine } from '../engine.js';
 import { canSplice, eventSplicer } from './event-splicer.js';
 import { codeColumnClash } from './flat-rows.js';
 import type { Output } from './output.js';
