@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import type { ApplyStats } from '../lib/engine/apply/applier.js';
 import { applyChanges } from '../lib/engine/apply/run.js';
-import type { CompareOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import type { CompareOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
 import { badOption } from '../lib/errors.js';
 import { forChangesToo } from '../lib/streams/backlog.js';
 import { Operator, type RowStream } from '../lib/streams/operator.js';
@@ -36,7 +36,7 @@ export class Apply<Row = Fields, Rejects extends boolean = boolean> extends Oper
   readonly notes: readonly string[];
 
   constructor(options: ApplyOptions<Row, Rejects>) {
-    const settings = checkOptions(options, ['error', 'first', 'last', 'pair']);
+    const settings = checkOptions(options);
     if (!settings.equalNull) {
       throw badOption(
         'apply cannot have "equalNull" false: a change could not find a row with a null key. Leave it out.',

@@ -1,8 +1,8 @@
 import { Writable } from 'node:stream';
-import { positiveInteger, requireKey } from '../lib/engine/option-checks.js';
-import type { EngineOptions } from '../lib/engine/options.js';
+import { positiveInteger, requireKey } from '../lib/engine/options/option-checks.js';
+import type { EngineOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
 import { partitionInput } from '../lib/engine/partitioning.js';
-import { checkOptions } from '../lib/engine/settings.js';
 import { RowdiffError } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { Hub } from '../lib/streams/hub.js';
@@ -26,7 +26,7 @@ export class Partition<Row = Fields> extends Writable {
   readonly stats: { parts: number[] };
 
   constructor(options: PartitionOptions) {
-    requireKey('partition', options ?? {});
+    requireKey('partition', options);
     if (positiveInteger('parts', options.parts) > MAX_PARTS) {
       const problem = `there can be at most ${MAX_PARTS} "parts". Make fewer: a slice need not fit in memory.`;
       throw new RowdiffError('OVER_LIMIT', problem);

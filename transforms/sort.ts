@@ -1,9 +1,9 @@
 import { ROW } from '../lib/batch/row.js';
-import { rowPasser } from '../lib/engine/emit.js';
 import { Engine } from '../lib/engine/engine.js';
-import { requireKey } from '../lib/engine/option-checks.js';
-import type { EngineOptions } from '../lib/engine/options.js';
-import { checkOptions } from '../lib/engine/settings.js';
+import { requireKey } from '../lib/engine/options/option-checks.js';
+import type { EngineOptions } from '../lib/engine/options/options.js';
+import { checkOptions } from '../lib/engine/options/settings.js';
+import { rowPasser } from '../lib/engine/output/emit.js';
 import { badOption } from '../lib/errors.js';
 import type { KeySpec } from '../lib/keys/spec.js';
 import { MergedCursor } from '../lib/sort/merged-cursor.js';
@@ -42,16 +42,12 @@ export function mergeSorted<Row extends object = Fields>(options: MergeSortedOpt
   if (!Array.isArray(inputs) || inputs.length === 0 || inputs.includes(undefined)) {
     throw badOption('mergeSorted needs "inputs": a list of one or more arrays, iterables or streams.');
   }
-  return inKeyOrder(
-    'mergeSorted',
-    options,
-    Object.fromEntries(inputs.map((rows, index) => [`input${index + 1}`, rows])),
-    true,
-  );
+  const byPort = Object.fromEntries(inputs.map((rows, index) => [`input${index + 1}`, rows]));
+  return inKeyOrder('mergeSorted', options, byPort, true);
 }
 
 function inKeyOrder<Row>(name: string, options: OrderOptions<string>, inputs: Fields, sorted: boolean): Operator<Row> {
-  requireKey(name, options ?? {});
+  requireKey(name, options);
   const settings = checkOptions({ ...options, sorted }, ['pair', 'error', 'first', 'last']);
   return new Operator({
     inputs,
