@@ -22,6 +22,8 @@ interface Described {
   columns?: readonly string[];
   /** Types that hold for columns as if the user had given them. */
   types?: ReadonlyMap<string, Reading['type']>;
+  /** True for a sheet with rows above its header. */
+  hasTitle?: boolean;
 }
 
 /** Rows that stay bytes until their values are needed. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { workbook } from '../files/support.js';
+import { workbook } from '../formats/support.js';
 import { rowdiff } from '../support/command.js';
 import { folder } from '../support/files.js';
 import { range } from '../support/rows.js';

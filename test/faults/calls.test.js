@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { afterAll, describe, expect, test } from 'vitest';
 import * as rowdiff from '../../index.ts';
-import { workbook } from '../files/support.js';
+import { workbook } from '../formats/support.js';
 import { folder } from '../support/files.js';
 import { range } from '../support/rows.js';
 import { INPUT, injectEach, OUTPUT, SPILL } from './inject.js';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { readRows } from '../../index.ts';
-import { bareWorkbook } from '../files/support.js';
+import { bareWorkbook } from '../formats/support.js';
 import { chunked, range } from '../support/rows.js';
 import { fuzz, outcomeOf } from './fuzz.js';
 

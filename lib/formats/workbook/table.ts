@@ -37,6 +37,7 @@ interface Table {
   cells: readonly string[];
   /** The rows of data come after this one. */
   line: number;
+  hasTitle?: boolean;
 }
 
 /** The table of the chosen sheet. All of it is checked before its first row is given. */
@@ -58,6 +59,7 @@ export async function readTable(
     stored: true,
     unit: 'row',
     columns,
+    hasTitle: table.hasTitle,
     // A spreadsheet makes a number of the id 7, and leaves "A7" as text.
     types: new Map(mixed.map((at): [string, ValueType] => [names[at], 'text'])),
     read: heldReader(held, columns, positions),
@@ -73,8 +75,9 @@ async function findTable(sheets: Sheet[], { sheet: wanted, header }: ReadOptions
     const found = await findHeader(async (index) => top[index], keyNames);
     if (!found) continue;
     if (header === false) return { sheet, cells: [], line: 0 };
-    if (holdsKey(found.cells, keyNames)) return { sheet, ...found };
-    fallback ??= { sheet, ...found };
+    const table = { sheet, ...found, hasTitle: found !== top[0] };
+    if (holdsKey(found.cells, keyNames)) return table;
+    fallback ??= table;
   }
   if (fallback) return fallback;
   throw noHeader(choices.length === 1 ? `the sheet ${quote(choices[0].name)}` : 'the workbook');
