@@ -122,3 +122,8 @@ export function printable(text: string): string {
 export function quote(text: string): string {
   return printable(JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text));
 }
+
+/** For `catch`: passes a failure on, with its place. */
+export function failAt(place: Place): (error: unknown) => Promise<never> {
+  return (error) => Promise.reject(locate(error, place));
+}

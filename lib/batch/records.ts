@@ -5,7 +5,7 @@ import { type Cursor, ROW, Row, type Step } from './row.js';
 
 export const RECORD_HEADER = 16;
 
-export function recordLength(row: Row): number {
+function recordLength(row: Row): number {
   return RECORD_HEADER + row.keyEnd - row.keyStart + row.end - row.start;
 }
 

@@ -1,9 +1,7 @@
 // Rows wait for a database as lines in the text format of PostgreSQL's COPY, which takes them as they are.
-import { LF } from '../formats/blocks.js';
+import { BACKSLASH, LF, TAB } from '../batch/ascii.js';
 import type { Cell } from './column.js';
 
-const TAB = 0x09;
-const BACKSLASH = 0x5c;
 const NULL = '\\N';
 const SPECIAL = /[\\\t\n\r]/;
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };

@@ -1,7 +1,7 @@
 import { Page } from '../batch/page.js';
 import { appendRecord } from '../batch/records.js';
 import { END, ROW } from '../batch/row.js';
-import { locate } from '../errors.js';
+import { failAt } from '../errors.js';
 import { isText, type ObjectInput, type TextInput } from '../formats/input.js';
 import { faultError } from '../formats/scanner.js';
 import type { Piece, Scanned } from './loader.js';
@@ -88,7 +88,7 @@ export async function readPieces<Result extends Scanned>(
 async function* textPieces({ sides }: Work, side: number, { blocks }: TextInput, size: number): AsyncGenerator<Loan> {
   blocks.size = size;
   for (;;) {
-    const block = await blocks.next(true).catch((error) => Promise.reject(locate(error, sides[side].place)));
+    const block = await blocks.next(true).catch(failAt(sides[side].place));
     if (!block) return;
     yield { piece: block, length: block.length, release: () => blocks.release(block) };
   }

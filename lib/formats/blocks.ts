@@ -1,9 +1,7 @@
+import { LF } from '../batch/ascii.js';
 import { Page, type Span } from '../batch/page.js';
 import { MAX_ROW_BYTES, rowTooLarge } from '../limits.js';
 import type { ByteSource } from './bytes.js';
-
-export const LF = 0x0a;
-export const CR = 0x0d;
 
 /** Whole rows, the last one with its line end. Plain data. */
 export interface Block extends Span {
@@ -18,7 +16,7 @@ export interface Boundaries {
   lastRowEnd(bytes: Buffer, from: number, to: number): number;
 }
 
-export const LINE_BOUNDARIES: Boundaries = {
+const LINE_BOUNDARIES: Boundaries = {
   newline: LF,
   lastRowEnd: (bytes, from, to) => from + bytes.subarray(from, to).lastIndexOf(LF) + 1,
 };

@@ -8,9 +8,13 @@ import { NAME_THE_ENCODING } from './utf8.js';
 
 const BYTE_ORDER_MARKS = { '\xef\xbb\xbf': 'utf-8', '\xff\xfe': 'utf-16le', '\xfe\xff': 'utf-16be' };
 
+export function markedEncoding(bytes: FreshBytes): Promise<string | undefined> {
+  return lookUpStart(bytes, BYTE_ORDER_MARKS);
+}
+
 /** Text as UTF-8. A byte order mark counts for more than `encoding`. */
 export async function decoded(bytes: FreshBytes, encoding: string | undefined, scope: Scope): Promise<FreshBytes> {
-  const label = (await lookUpStart(bytes, BYTE_ORDER_MARKS)) ?? encoding;
+  const label = (await markedEncoding(bytes)) ?? encoding;
   const decoder = label === undefined ? undefined : decoderOf(label);
   return !decoder || decoder.encoding === 'utf-8' ? bytes : streamedBytes(decode(bytes, decoder), scope);
 }

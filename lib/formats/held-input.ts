@@ -33,7 +33,7 @@ async function holdText(input: TextInput, queue: SpillQueue, scope: Scope, see: 
   const parse = blockParser(input);
   for (let block = await blocks.next(true); block; block = await blocks.next(true)) {
     await scope.breathe();
-    for (const row of parse(block)) see(row);
+    for (const row of parse(block).rows) see(row);
     queue.push(new Page(block));
     blocks.release(block);
   }

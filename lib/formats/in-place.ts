@@ -1,17 +1,17 @@
 // A file that is replaced by its own rows, sorted or changed, has to open as it did before.
+import { CR } from '../batch/ascii.js';
 import { Page } from '../batch/page.js';
 import { badOption } from '../errors.js';
 import { Scope } from '../scope.js';
-import { CR } from './blocks.js';
-import { type FreshBytes, fileBytes } from './bytes.js';
+import { fileBytes } from './bytes.js';
 import type { Dialect } from './delimited/cells.js';
 import { RowChecker } from './delimited/rows.js';
-import { decoded } from './encoding.js';
+import { decoded, markedEncoding } from './encoding.js';
 import type { ReadOptions } from './format.js';
 import type { Input, TextInput } from './input.js';
 import { seekable } from './seekable.js';
-import { signatureOf } from './signature.js';
-import { READ_AHEAD, streamedBytes } from './streamed-bytes.js';
+import { signatureOf, unzipped } from './signature.js';
+import { READ_AHEAD } from './streamed-bytes.js';
 
 /** An input that has been opened, with its path if it is a file. */
 export interface Original {
@@ -34,21 +34,20 @@ export async function reformOf(original: Original, dialect?: Dialect): Promise<R
     badOption(`the file holds ${what}, which would be lost. Give the output another name.`);
   if (original.input.hasTitle) throw refuse('rows above its header');
   try {
-    let bytes: FreshBytes = fileBytes(original.path as string, scope);
-    if ((await signatureOf(bytes)) === 'gzip') bytes = streamedBytes((await import('./gzip.js')).gunzip(bytes), scope);
+    const bytes = await unzipped(fileBytes(original.path as string, scope), scope);
     if ((await signatureOf(bytes)) === 'xlsx') {
       const parts = await (await import('./workbook/archive.js')).openArchive(await seekable(bytes, tempDir, scope));
       if (MORE_THAN_VALUES.test([...parts.keys()].join())) throw refuse('other sheets, formulas, charts or notes');
     }
     if (await signatureOf(bytes)) return undefined;
     if (!dialect && /[^$.]/.test(jsonPath)) throw refuse('more than the array of rows');
-    const start = (await bytes.peek(3)).toString('latin1');
+    const marked = await markedEncoding(bytes);
     const text = await decoded(bytes, encoding, scope);
-    const isMarked = text !== bytes || start === '\xef\xbb\xbf';
+    const isMarked = text !== bytes || marked !== undefined;
     const top = Page.allocate();
     top.appendString(new TextDecoder().decode(await text.peek(READ_AHEAD)).replaceAll('\r\r\n', '\r\n'));
     const { above, lineEnd } = topOf(top, original);
-    const encode = encoderOf(start, encoding);
+    const encode = encoderOf(new TextDecoder(marked ?? encoding).encoding);
     let lead = isMarked ? `\ufeff${above}` : above;
     if (lead === '' && lineEnd === '\n') return undefined;
     return (rows) => {
@@ -62,9 +61,7 @@ export async function reformOf(original: Original, dialect?: Dialect): Promise<R
 }
 
 /** Node writes only Unicode. Other encodings become UTF-8, which the mark tells readers. */
-function encoderOf(start: string, encoding: string | undefined): (text: string) => Buffer {
-  const marked = { '\xff\xfe': 'utf-16le', '\xfe\xff': 'utf-16be', '\xef\xbb': 'utf-8' }[start.slice(0, 2)];
-  const name = marked ?? new TextDecoder(encoding).encoding;
+function encoderOf(name: string): (text: string) => Buffer {
   if (name === 'utf-16be') return (text) => Buffer.from(text, 'utf16le').swap16();
   return (text) => Buffer.from(text, name === 'utf-16le' ? 'utf16le' : 'utf8');
 }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
+import { LF } from '../batch/ascii.js';
 import { Page } from '../batch/page.js';
 import { locate, quote, RowdiffError } from '../errors.js';
 import { rowTooLarge } from '../limits.js';
 import type { Fields } from '../values/fields.js';
 import { toText } from '../values/json.js';
-import { BlockReader, LF } from './blocks.js';
+import { BlockReader } from './blocks.js';
 import { Encoder } from './encoder.js';
 import type { Format } from './format.js';
 import { mendLineEnds } from './line-ends.js';

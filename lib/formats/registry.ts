@@ -7,7 +7,7 @@ import { type Format, type FormatName, GZIP_EXTENSION, type ReadOptions } from '
 import type { Input, OpenContext, Source } from './input.js';
 import { jsonFormat, ndjsonFormat } from './json/format.js';
 import { linesFormat } from './lines.js';
-import { signatureOf } from './signature.js';
+import { signatureOf, unzipped } from './signature.js';
 import { streamedBytes } from './streamed-bytes.js';
 import { WorkbookEncoder } from './workbook/encoder.js';
 
@@ -60,13 +60,11 @@ export function byteSource(
     file,
     async open(context) {
       const { scope } = context;
-      let bytes = typeof from === 'string' ? fileBytes(from, scope) : streamedBytes(from, scope);
+      const bytes = typeof from === 'string' ? fileBytes(from, scope) : streamedBytes(from, scope);
       if (GZIP_EXTENSION.test(file ?? '') && (await bytes.peek(1)).length === 0) {
         throw badFile('the file is empty, where gzip data was expected. Export it again.');
       }
-      if ((await signatureOf(bytes)) === 'gzip')
-        bytes = streamedBytes((await import('./gzip.js')).gunzip(bytes), scope);
-      return readContent(bytes, format, options, context);
+      return readContent(await unzipped(bytes, scope), format, options, context);
     },
   };
 }

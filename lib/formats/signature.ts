@@ -1,6 +1,7 @@
 import { badFile } from '../errors.js';
+import type { Scope } from '../scope.js';
 import type { FreshBytes } from './bytes.js';
-import { READ_AHEAD } from './streamed-bytes.js';
+import { READ_AHEAD, streamedBytes } from './streamed-bytes.js';
 
 // Each key is the first bytes of a file, as Latin-1. None can begin ordinary text.
 const READABLE = {
@@ -35,6 +36,13 @@ export async function lookUpStart<T>(bytes: FreshBytes, table: Record<string, T>
     if (keys.includes(start)) return table[start];
     if (start.length < count || !keys.some((key) => key.startsWith(start))) return undefined;
   }
+}
+
+/** What gzip holds, or any other bytes as they are. */
+export async function unzipped(bytes: FreshBytes, scope: Scope): Promise<FreshBytes> {
+  return (await signatureOf(bytes)) === 'gzip'
+    ? streamedBytes((await import('./gzip.js')).gunzip(bytes), scope)
+    : bytes;
 }
 
 /** The start of a text as Latin-1, past any BOM and white space: enough to match `enough`, within a fixed limit. */

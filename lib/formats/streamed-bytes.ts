@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
+import { Bell } from '../bell.js';
 import { causeOf, RowdiffError } from '../errors.js';
-import { Bell, type Scope } from '../scope.js';
+import type { Scope } from '../scope.js';
 import type { FreshBytes } from './bytes.js';
 
 /** Also the most that can be peeked at. */

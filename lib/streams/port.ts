@@ -1,4 +1,4 @@
-import { Bell } from '../scope.js';
+import { Bell } from '../bell.js';
 import { Backlog, type BacklogOptions } from './backlog.js';
 
 export type Callback = (error?: Error | null) => void;

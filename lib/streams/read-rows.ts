@@ -6,8 +6,8 @@ import { type Database, isDatabase } from '../db/url.js';
 import { badOption, locate } from '../errors.js';
 import type { ReadOptions } from '../formats/format.js';
 import type { Original } from '../formats/in-place.js';
-import type { Source } from '../formats/input.js';
-import { objectReader } from '../formats/objects.js';
+import type { ObjectInput, Source } from '../formats/input.js';
+import { batchReader } from '../formats/objects.js';
 import { byteSource } from '../formats/registry.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import { Scope } from '../scope.js';
@@ -22,7 +22,7 @@ import { type Callback, ROWS_HIGH_WATER_MARK } from './port.js';
 class RowReader extends Readable {
   readonly #handover: Handover;
   readonly #scope = new Scope();
-  #next: Promise<() => Promise<Fields[] | undefined>> | undefined;
+  #next: Promise<ObjectInput['read']> | undefined;
 
   constructor({ source, ...detaching }: Detachable, origin: Omit<Original, 'input'> = { options: {} }) {
     super({ objectMode: true, highWaterMark: ROWS_HIGH_WATER_MARK });
@@ -46,20 +46,17 @@ class RowReader extends Readable {
   async #pushBatch(): Promise<void> {
     this.#next ??= this.#open();
     const next = await this.#next;
-    let rows: Fields[] | undefined;
-    do {
-      await this.#scope.breathe();
-      rows = await next();
-    } while (rows?.length === 0);
-    if (!rows) this.push(null);
-    else for (const row of rows) this.push(row);
+    await this.#scope.breathe();
+    const batch = await next();
+    if (!batch) this.push(null);
+    else for (const row of batch.rows) this.push(row);
   }
 
-  async #open(): Promise<() => Promise<Fields[] | undefined>> {
+  async #open(): Promise<ObjectInput['read']> {
     const input = await this.#handover.source.open({ scope: this.#scope, keyNames: [] });
     // A writer that is next in line learns the columns, so that it keeps their order, and the header of no rows.
     if (input.columns) sinkLinks.get(this)?.sink.encoder.declare(input.columns, false);
-    return objectReader(input);
+    return batchReader(input);
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { TAB } from '../batch/ascii.js';
 import { flatten } from '../engine/output/events.js';
 import { badOption, locate, quote } from '../errors.js';
 import { DelimitedEncoder } from '../formats/delimited/encoder.js';
@@ -13,8 +14,6 @@ import { isChange } from '../values/change.js';
 import { toRow } from './chunks.js';
 import { OPENED, sinkLinks } from './links.js';
 import { type Callback, ROWS_HIGH_WATER_MARK } from './port.js';
-
-const TAB = 0x09;
 
 /**
  * Writes rows to a file, which appears whole or not at all, or to a stream of bytes, which it ends.

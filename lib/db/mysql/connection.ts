@@ -1,5 +1,6 @@
 import type { Connection as Client, FieldPacket, Pool, PoolConnection, ResultSetHeader } from 'mysql2';
-import { Bell, type Scope } from '../../scope.js';
+import { Bell } from '../../bell.js';
+import type { Scope } from '../../scope.js';
 import type { Purpose } from '../dialect.js';
 import { inTransaction, loadDriver } from '../failures.js';
 import { escapeStrays } from '../url.js';

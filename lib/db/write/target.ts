@@ -1,4 +1,4 @@
-import { badOption, locate, quote, RowdiffError } from '../../errors.js';
+import { badOption, failAt, quote, RowdiffError } from '../../errors.js';
 import { Scope } from '../../scope.js';
 import { type Column, holdsInstants, type Table } from '../column.js';
 import { connect } from '../connect.js';
@@ -49,7 +49,7 @@ export class Target {
       const session = await connect(settings.target, scope, 'write').catch((cause) => {
         throw databaseFailure(cause, 'Check the URL, and that the database is there.', file);
       });
-      const table = await findTable(session, settings.table).catch((error) => Promise.reject(locate(error, { file })));
+      const table = await findTable(session, settings.table).catch(failAt({ file }));
       if (table.noRollback)
         throw new RowdiffError('NO_ROLLBACK', `a failed write could not be undone, as ${table.noRollback}`, { file });
       const target = new Target(session, table, mapColumns(table, names, settings), settings);

@@ -1,7 +1,7 @@
 import type { Row } from '../../batch/row.js';
 import { locate } from '../../errors.js';
-import { batchReader } from '../../formats/batches.js';
 import type { ObjectInput } from '../../formats/input.js';
+import { batchReader } from '../../formats/objects.js';
 import { sampleRows } from '../../formats/sample.js';
 import type { Side } from '../../merge/side.js';
 import { type Fields, getField, NameCache, setField } from '../../values/fields.js';

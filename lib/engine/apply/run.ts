@@ -1,5 +1,5 @@
 import type { Codec } from '../../batch/pack.js';
-import { locate, type Place } from '../../errors.js';
+import { failAt } from '../../errors.js';
 import { ruleOf } from '../../merge/columns.js';
 import type { Scope } from '../../scope.js';
 import { Engine } from '../engine.js';
@@ -36,12 +36,11 @@ export async function applyChanges(
   scope: Scope,
 ): Promise<void> {
   const { reader, stats, notes } = job;
-  const at = (place: Place) => (error: unknown) => Promise.reject(locate(error, place));
   const ignoreCase = before.input.stored || given.input.stored;
   const renaming = new Renaming(before.names, Number(job.reverse), job.settings.key, ignoreCase);
   const settings = renaming.settings(job.settings);
   const open = given.input.layout.kind === 'delimited' ? delimitedChanges : objectChanges;
-  const changes = await open(given, job, renaming, !before.input.typed).catch(at(given.place));
+  const changes = await open(given, job, renaming, !before.input.typed).catch(failAt(given.place));
   // Without a key, a change holds an untyped row just as it stands. Read as a type, 007 could find 7 in its place.
   const staysText = !before.input.typed && !settings.key && !settings.sorted && settings.duplicates === 'pair';
   const opened = [before, staysText ? { ...changes.opened, sample: [] } : changes.opened];
@@ -56,7 +55,7 @@ export async function applyChanges(
   const retypings = await planRetypings(before, changes, keyNames, (name) => ({
     ...ruleOf(comparison, name).right,
     keepsSpelling: hasType(name) || !keepsTypes(output),
-  })).catch(at(before.place));
+  })).catch(failAt(before.place));
 
   const codec = job.codec && (changes.codecFor?.(job.codec) ?? job.codec);
   const engine = new Engine(opened, { ...settings, ...NOTHING_NAMED, codec }, outputs, scope, plan);

@@ -1,8 +1,8 @@
+import { CLOSE_BRACE, CLOSE_BRACKET } from '../../batch/ascii.js';
 import { Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import type { JsonEncoder } from '../../formats/json/encoder.js';
 import type { Members } from '../../formats/json/members.js';
-import { CLOSE_BRACE, CLOSE_BRACKET } from '../../formats/json/syntax.js';
 import type { Side } from '../../merge/side.js';
 import type { ChangeType } from '../../values/change.js';
 import type { ChangeHandler } from '../comparing.js';

@@ -1,4 +1,4 @@
-import { locate, type Place } from '../../errors.js';
+import { failAt, type Place } from '../../errors.js';
 import type { Census } from '../../formats/census.js';
 import { type Input, isText, type Source } from '../../formats/input.js';
 import { sampleRows } from '../../formats/sample.js';
@@ -34,7 +34,7 @@ export async function openInputs(
   scope: Scope,
 ): Promise<Opened[]> {
   const places = [...sources].map(([side, { file }]): Place => ({ side, file }));
-  const at = (index: number) => (error: unknown) => Promise.reject(locate(error, places[index]));
+  const at = (index: number) => failAt(places[index]);
   const keyNames = (index: number) => settings.key?.map((part) => part.path?.[0] ?? nameOn(part, index)) ?? [];
   const inputs = await Promise.all(
     [...sources.values()].map((source, index) => source.open({ scope, keyNames: keyNames(index) }).catch(at(index))),

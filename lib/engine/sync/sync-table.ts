@@ -3,7 +3,7 @@ import { applyChanges } from '../../db/write/apply.js';
 import { ChangeSet, type SyncStats } from '../../db/write/change-set.js';
 import type { WriteSettings } from '../../db/write/options.js';
 import { Target } from '../../db/write/target.js';
-import { locate, RowdiffError } from '../../errors.js';
+import { failAt, RowdiffError } from '../../errors.js';
 import { takeCensus } from '../../formats/census.js';
 import type { KeySpec } from '../../keys/spec.js';
 import type { Scope } from '../../scope.js';
@@ -57,7 +57,7 @@ async function readAhead(source: Opened, { target }: WriteSettings, settings: Se
   const { input, place } = source;
   const mayHoldLock = input.types !== undefined && dialectOf(target) === 'sqlite';
   if (input.columns && !mayHoldLock) return source;
-  const census = await takeCensus(input, settings, scope).catch((error) => Promise.reject(locate(error, place)));
+  const census = await takeCensus(input, settings, scope).catch(failAt(place));
   const names = input.columns ?? [...census.keys()];
   return { ...source, input: { ...input, columns: names }, names };
 }

@@ -1,10 +1,11 @@
 // The fast way: the table is copied to a CSV file in the source's layout, so the sieve drops most rows unparsed.
+import { COMMA, LF } from '../../batch/ascii.js';
 import { PLAIN } from '../../batch/spans.js';
 import { type ColumnKind, holdsInstants } from '../../db/column.js';
 import { rowFitter } from '../../db/write/fitting.js';
 import type { Target } from '../../db/write/target.js';
 import { locate } from '../../errors.js';
-import { BlockReader, LF } from '../../formats/blocks.js';
+import { BlockReader } from '../../formats/blocks.js';
 import { openFileBytes } from '../../formats/bytes.js';
 import { delimitedBoundaries } from '../../formats/delimited/boundaries.js';
 import type { Cells, DelimitedLayout } from '../../formats/delimited/cells.js';
@@ -16,7 +17,6 @@ import type { Opened } from '../plan/open.js';
 import { type Pairing, placeOfTable } from './pairing.js';
 import type { SourceReadings } from './readings.js';
 
-const COMMA = 0x2c;
 /** The kinds whose spellings the engine tells apart just as their columns do. */
 const KEY_KINDS = new Set<ColumnKind>(['text', 'padded', 'uuid', 'integer', 'boolean', 'date', 'timestamp']);
 

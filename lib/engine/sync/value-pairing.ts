@@ -5,9 +5,9 @@ import { speller } from '../../db/values/fit.js';
 import { fitAll, rowFitter } from '../../db/write/fitting.js';
 import type { Field } from '../../db/write/mapping.js';
 import type { Target } from '../../db/write/target.js';
-import { locate, type Place } from '../../errors.js';
-import { batchReader } from '../../formats/batches.js';
+import { failAt, type Place } from '../../errors.js';
 import type { ObjectBatch, ObjectInput } from '../../formats/input.js';
+import { batchReader } from '../../formats/objects.js';
 import { compileBuilder } from '../../values/compile.js';
 import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
@@ -68,7 +68,7 @@ export async function valuePairing(target: Target, source: Opened, readings: Sou
   const jsonParts = [...mapping.keys.keys()].filter((part) => fields[part].column.kind === 'json');
 
   async function readSource(): Promise<ObjectBatch | undefined> {
-    const batch = await readBatch().catch((error) => Promise.reject(locate(error, source.place)));
+    const batch = await readBatch().catch(failAt(source.place));
     if (!batch) return undefined;
     const lines = batch.lines ?? batch.rows.map(() => ++sourceRows);
     const rows = await fitAll(target, { rows: batch.rows, lines }, fitRow, source.place);

@@ -1,5 +1,6 @@
+import { QUOTE } from '../../batch/ascii.js';
 import type { Boundaries } from '../blocks.js';
-import { type Dialect, followsDelimiter, QUOTE } from './cells.js';
+import { type Dialect, followsDelimiter } from './cells.js';
 
 /**
  * Finds the ends of rows without scanning from the start. That is exact because of what a run of quotes does:

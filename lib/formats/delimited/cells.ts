@@ -1,11 +1,8 @@
+import { CR, QUOTE, SPACE } from '../../batch/ascii.js';
 import { commonLength, type Page } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { ESCAPED, PLAIN, QUOTED, Spans } from '../../batch/spans.js';
 import { firstByte, HIGHS, ONES } from '../../batch/words.js';
-import { CR } from '../blocks.js';
-
-export const QUOTE = 0x22;
-export const SPACE = 0x20;
 
 export interface Dialect {
   delimiter: number;

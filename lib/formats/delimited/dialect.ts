@@ -1,3 +1,4 @@
+import { COMMA } from '../../batch/ascii.js';
 import { RowdiffError } from '../../errors.js';
 import { holdsKey } from '../header.js';
 import type { Position, Preview, PreviewRow } from './preview.js';
@@ -11,7 +12,6 @@ export interface SplitRow extends PreviewRow {
 
 /** How many rows of data may be asked to settle between delimiters. */
 const DECIDING_ROWS = 20;
-const COMMA = 0x2c;
 const DECIMAL_COMMA = /^-?[\d.]+,\d+$/;
 
 /**

@@ -1,14 +1,14 @@
+import { LF, QUOTE, SPACE } from '../../batch/ascii.js';
 import { Page } from '../../batch/page.js';
 import { quote, RowdiffError } from '../../errors.js';
 import { SpillQueue } from '../../spill/queue.js';
 import { type Fields, NameCache } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
-import { LF } from '../blocks.js';
 import { Encoder } from '../encoder.js';
 import type { WriteOptions } from '../format.js';
 import { unnamedColumn } from '../header.js';
 import type { Layout } from '../input.js';
-import { type Dialect, isBlank, QUOTE, SPACE } from './cells.js';
+import { type Dialect, isBlank } from './cells.js';
 import { RowChecker } from './rows.js';
 
 const HELD_IN_MEMORY = 4 * 2 ** 20;

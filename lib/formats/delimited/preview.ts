@@ -1,9 +1,10 @@
+import { CR, LF, QUOTE, SPACE, TAB } from '../../batch/ascii.js';
 import { RowdiffError } from '../../errors.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
-import { type BlockReader, CR, LF } from '../blocks.js';
+import type { BlockReader } from '../blocks.js';
 import type { TopRow } from '../header.js';
 import { delimitedBoundaries } from './boundaries.js';
-import { Cells, type Dialect, QUOTE, SPACE } from './cells.js';
+import { Cells, type Dialect } from './cells.js';
 import { RowChecker, rowEnd } from './rows.js';
 
 /** Where a row starts, in bytes and in lines. */
@@ -19,8 +20,6 @@ export interface PreviewRow extends TopRow, Position {
   isSpaced: boolean;
   next: Position;
 }
-
-const TAB = 0x09;
 
 /** Looks at the first rows of `blocks` without taking them. What it sees never depends on how they were chunked. */
 export class Preview {

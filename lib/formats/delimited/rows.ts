@@ -1,8 +1,8 @@
+import { CR, LF, QUOTE } from '../../batch/ascii.js';
 import type { Page } from '../../batch/page.js';
 import { firstByte, HIGHS, ONES } from '../../batch/words.js';
 import { RowdiffError } from '../../errors.js';
-import { CR, LF } from '../blocks.js';
-import { type Dialect, followsDelimiter, QUOTE } from './cells.js';
+import { type Dialect, followsDelimiter } from './cells.js';
 
 /** Finds where rows end and checks their quotes, by RFC 4180, where a quote inside an unquoted cell is literal. */
 export class RowChecker {

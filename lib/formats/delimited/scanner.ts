@@ -1,9 +1,10 @@
+import { SPACE } from '../../batch/ascii.js';
 import type { Row } from '../../batch/row.js';
 import { RowdiffError } from '../../errors.js';
 import type { KeyPlan, KeySource } from '../../keys/key.js';
 import type { Fields } from '../../values/fields.js';
 import { rowsPerRound, Scanner } from '../scanner.js';
-import { Cells, type DelimitedLayout, isBlank, SPACE } from './cells.js';
+import { Cells, type DelimitedLayout, isBlank } from './cells.js';
 import { ObjectBuilder } from './objects.js';
 import { RowChecker, rowEnd } from './rows.js';
 

@@ -1,8 +1,9 @@
+import { LF } from '../../batch/ascii.js';
 import { Page } from '../../batch/page.js';
 import { locate } from '../../errors.js';
 import { rowTooLarge } from '../../limits.js';
 import type { Scope } from '../../scope.js';
-import { BlockReader, type Boundaries, LF } from '../blocks.js';
+import { BlockReader, type Boundaries } from '../blocks.js';
 import type { ByteSource } from '../bytes.js';
 import type { TextInput } from '../input.js';
 import { streamedBytes } from '../streamed-bytes.js';

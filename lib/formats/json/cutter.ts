@@ -1,12 +1,12 @@
 import type { Token } from 'stream-json/core/parser.js';
+import { CLOSE_BRACE, COMMA, CR, LF, OPEN_BRACE } from '../../batch/ascii.js';
 import { Page } from '../../batch/page.js';
 import { causeOf, locate, RowdiffError } from '../../errors.js';
 import { MAX_DEPTH, MAX_ROW_BYTES, rowTooLarge, tooDeep } from '../../limits.js';
-import { CR, LF } from '../blocks.js';
 import { findInvalidLine, invalidUtf8 } from '../utf8.js';
 import { ItemWriter } from './items.js';
 import { ArrayFinder } from './path.js';
-import { CLOSE_BRACE, COMMA, INVALID, OPEN_BRACE, passSpace, passValue } from './syntax.js';
+import { INVALID, passSpace, passValue } from './syntax.js';
 
 /** Takes the next text, or undefined at the end. */
 type Tokenizer = (text?: string) => Token[];

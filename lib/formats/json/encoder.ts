@@ -1,3 +1,4 @@
+import { LF } from '../../batch/ascii.js';
 import type { Row } from '../../batch/row.js';
 import { type Change, isChange } from '../../values/change.js';
 import { type Fields, isPlainObject } from '../../values/fields.js';
@@ -5,7 +6,6 @@ import { isPlainJson, stringifyJson } from '../../values/json.js';
 import { kindOf } from '../../values/kind.js';
 import { annotate, type Note } from '../../values/notes.js';
 import { isNumeric, toDecimal } from '../../values/number.js';
-import { LF } from '../blocks.js';
 import { Encoder } from '../encoder.js';
 
 /** One value a line: NDJSON, or with brackets and commas around them, a JSON array. */

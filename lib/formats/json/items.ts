@@ -1,13 +1,8 @@
 // The items of a JSON array as NDJSON that keeps their lines: blank lines make up for an item that took several,
 // and a tab leads one that starts on the same line as the item before it.
+import { BACKSLASH, LF, QUOTE, SPACE, TAB } from '../../batch/ascii.js';
 import { Page } from '../../batch/page.js';
-import { LF } from '../blocks.js';
 import { NdjsonScanner } from './scanner.js';
-import { QUOTE } from './syntax.js';
-
-const TAB = 0x09;
-const SPACE = 0x20;
-const BACKSLASH = 0x5c;
 
 export class ItemWriter {
   readonly #page = Page.allocate();

@@ -1,18 +1,9 @@
+import { CLOSE_BRACE, COMMA, OPEN_BRACE, QUOTE } from '../../batch/ascii.js';
 import { Page, sameText } from '../../batch/page.js';
 import type { Row } from '../../batch/row.js';
 import { MAX_COLUMNS, tooManyColumns } from '../../limits.js';
 import { parseJson } from '../../values/json.js';
-import {
-  CLOSE_BRACE,
-  COMMA,
-  INVALID,
-  OPEN_BRACE,
-  passName,
-  passPlainText,
-  passSpace,
-  passValue,
-  QUOTE,
-} from './syntax.js';
+import { INVALID, passName, passPlainText, passSpace, passValue } from './syntax.js';
 
 /** A column, and where its value stands in the current row. */
 export class Member {

@@ -1,10 +1,10 @@
+import { LF } from '../../batch/ascii.js';
 import { Row } from '../../batch/row.js';
 import { ESCAPED, PLAIN, QUOTED, Spans } from '../../batch/spans.js';
 import { printable, RowdiffError } from '../../errors.js';
 import type { KeyPlan, KeySource } from '../../keys/key.js';
 import { type Fields, getPath } from '../../values/fields.js';
 import { parseJson } from '../../values/json.js';
-import { LF } from '../blocks.js';
 import { rowsPerRound, Scanner } from '../scanner.js';
 import { type Member, Members } from './members.js';
 import { INVALID, passSpace } from './syntax.js';

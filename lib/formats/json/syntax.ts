@@ -1,18 +1,20 @@
 // Checks JSON in bytes that end in a newline, without making values. Each function passes one thing that starts
 // at `at`, and returns the position after it, or INVALID.
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+} from '../../batch/ascii.js';
 import type { Page } from '../../batch/page.js';
 import { firstByte, HIGHS, ONES } from '../../batch/words.js';
 import { MAX_DEPTH, tooDeep } from '../../limits.js';
 
 export const INVALID = -1;
-export const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-export const COMMA = 0x2c;
-export const COLON = 0x3a;
-export const OPEN_BRACE = 0x7b;
-export const CLOSE_BRACE = 0x7d;
-const OPEN_BRACKET = 0x5b;
-export const CLOSE_BRACKET = 0x5d;
 const [TRUE, NULL, ALSE] = ['true', 'null', 'alse'].map((word) => Buffer.from(word).readInt32LE());
 
 /** Stops at a newline, which ends the row. */

@@ -1,5 +1,5 @@
 import { namingOf, type Opened } from '../../engine/plan/open.js';
-import { locate } from '../../errors.js';
+import { failAt } from '../../errors.js';
 import { sampleRows } from '../../formats/sample.js';
 import { getField } from '../../values/fields.js';
 import { toText } from '../../values/json.js';
@@ -16,9 +16,7 @@ export async function suggestKeys(opened: readonly Opened[]): Promise<string[][]
   const sides = await Promise.all(
     opened.map(async ({ input, names, place }) => {
       let count = 0;
-      const rows = await sampleRows(input, () => ++count === KEY_SAMPLE_ROWS).catch((error) =>
-        Promise.reject(locate(error, place)),
-      );
+      const rows = await sampleRows(input, () => ++count === KEY_SAMPLE_ROWS).catch(failAt(place));
       return { rows, names, find: nameFinder(naming, names) };
     }),
   );
