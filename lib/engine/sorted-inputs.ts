@@ -8,6 +8,8 @@ import { type Feed, knownSize, type Work } from './work.js';
 
 /** How long a block waits for the other side's, before it goes alone and misses the sieve. */
 const GRACE_MS = 5;
+/** So many more blocks may be under way than the threads need, so that one that is held up does not stop the others. */
+const SPARE_BLOCKS = 8;
 
 /** Feeds that pass the inputs on in their own order, in constant memory. */
 export function streamInputs(work: Work): Feed[] {
@@ -58,7 +60,7 @@ class Supply {
   }
 
   #dispatch(starved: TextFeed, patient: boolean): boolean {
-    const most = this.#work.pool.hasThreads ? this.#work.settings.threads * 3 : 2;
+    const most = this.#work.pool.hasThreads ? this.#work.settings.threads * 2 + SPARE_BLOCKS : 2;
     const ready = this.feeds.filter((feed) => feed.queue.length < most && feed.poll());
     if (ready.length === 2) {
       this.#dispatchPair();
