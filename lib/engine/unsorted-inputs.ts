@@ -1,6 +1,6 @@
 import type { Cursor } from '../batch/row.js';
 import { openRuns, reduceRuns } from '../sort/merge-runs.js';
-import { bytesIn, type Run, readingCost } from '../sort/run.js';
+import { bytesIn, type Run } from '../sort/run.js';
 import { fitsIndex, IndexedSorting } from './indexed-inputs.js';
 import { MergedFeed } from './merged-feed.js';
 import { PartitionedSorting } from './partitioned-inputs.js';
@@ -8,7 +8,6 @@ import { knownSize, type Work } from './work.js';
 
 /** Fewer rows are merged sooner than another thread would have compiled the code for it. */
 const THREADS_FROM_BATCHES = 32;
-const MOST_READING_COST = 16 * 2 ** 20;
 
 /** Reads the inputs to their ends, and returns a cursor in key order for each. */
 export async function sortInputs(work: Work): Promise<Cursor[]> {
@@ -22,9 +21,7 @@ export async function sortInputs(work: Work): Promise<Cursor[]> {
   }
   const bytes = bytesIn(made.flat());
   scope.meter.begin('merging', bytes);
-  // Many runs need the memory that stopping the threads gives back.
-  const hasRoom = sides.flat().reduce((cost, run) => cost + readingCost(run), 0) <= MOST_READING_COST;
-  const threads = hasRoom && bytes >= THREADS_FROM_BATCHES * settings.batchSize ? pool.pinned() : [];
+  const threads = bytes >= THREADS_FROM_BATCHES * settings.batchSize ? pool.pinned() : [];
   if (threads.length > 0)
     return sides.map((runs, side) => new MergedFeed(work, side, runs, threads[side % threads.length]));
   void pool.close();

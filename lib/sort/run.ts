@@ -10,7 +10,10 @@ import type { Store } from '../spill/store.js';
 export type Run = Extent[];
 
 /** A run is read back a section at a time, so this is about the memory that a reader needs. */
-const SECTION_BYTES = 32 * 1024;
+const SECTION_BYTES = 8 * 1024;
+/** Short extents come by the thousand. Those from this length are few, and their sections are so many times longer. */
+const LONG_FROM = 2 ** 19;
+const LONG_FACTOR = 4;
 
 /** Gathers records into one extent. */
 export class ExtentBuilder {
@@ -29,7 +32,9 @@ export class ExtentBuilder {
 
   /** Stores what has been added, and starts afresh. */
   build(file: SpillFile | undefined): Extent {
-    const extent = storeExtent(this.page, Int32Array.from([...this.#cuts, this.page.length]), file);
+    const { page } = this;
+    const cuts = this.#cuts.filter((_, cut) => page.length < LONG_FROM || cut % LONG_FACTOR === 0);
+    const extent = storeExtent(page, Int32Array.from([...cuts, page.length]), file);
     this.clear();
     return extent;
   }
