@@ -1,4 +1,5 @@
-import { pipeline, promises, Writable } from 'node:stream';
+import { pipeline, Writable } from 'node:stream';
+import { pipeline as piped } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { damagedFile } from '../errors.js';
 import { checkInflation } from '../limits.js';
@@ -50,7 +51,7 @@ function watchTail(bytes: ByteSource): ByteSource & { dataEnd: number } {
 export function gzipInto(file: Destination): { input: Writable; copied: Promise<void> } {
   const input = createGzip({ chunkSize: CHUNK_BYTES });
   const output = new Writable({ write: (chunk, _encoding, done) => void file.write(chunk).then(() => done(), done) });
-  const copied = promises.pipeline(input, output);
+  const copied = piped(input, output);
   // A failure also destroys `input`, whose writer hears of it.
   copied.catch(() => {});
   return { input, copied };
