@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+
 export type ErrorCode =
   | 'BAD_OPTION'
   | 'BAD_ROW'
@@ -94,7 +96,7 @@ export function damagedFile(kind: string, cause: unknown): RowdiffError {
 
 export function oneOf<T extends string>(option: string, value: unknown, allowed: readonly T[]): T {
   if (allowed.includes(value as T)) return value as T;
-  throw badOption(`${option} cannot be ${quote(String(value))}. Use one of: ${allowed.join(', ')}.`);
+  throw badOption(`${option} cannot be ${quote(value)}. Use one of: ${allowed.join(', ')}.`);
 }
 
 const SYSTEM_CAUSES: Record<string, string> = {
@@ -118,8 +120,9 @@ export function printable(text: string): string {
   );
 }
 
-/** Users' text as it stands in a message: quoted, printable and short. */
-export function quote(text: string): string {
+/** Users' text as it stands in a message: quoted, printable and short. A bad option may be any value. */
+export function quote(value: unknown): string {
+  const text = typeof value === 'string' ? value : inspect(value);
   return printable(JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text));
 }
 

@@ -23,7 +23,7 @@ function decoderOf(label: string): TextDecoder {
   try {
     return new TextDecoder(label, { fatal: true });
   } catch {
-    throw badOption(`there is no encoding ${quote(String(label))}. ${NAME_THE_ENCODING}`);
+    throw badOption(`there is no encoding ${quote(label)}. ${NAME_THE_ENCODING}`);
   }
 }
 

@@ -20,7 +20,7 @@ export class Report {
 
   constructor({ rows = 1000, include = DIFFERENCES, hintsOnly = false }: ReportOptions = {}) {
     if (!Number.isInteger(rows) || rows < 0) {
-      throw badOption(`the number of rows cannot be ${quote(String(rows))}. Give a whole number.`);
+      throw badOption(`the number of rows cannot be ${quote(rows)}. Give a whole number.`);
     }
     this.#collector = new Collector({ rows, include, hintsOnly });
   }

@@ -67,7 +67,7 @@ export function checkCoding({ preset, column, codes = {} }: CodingOptions): Codi
   for (const [name, code] of Object.entries(codes)) {
     const type = oneOf('A name in "codes"', name, CHANGE_TYPES);
     if (typeof code === 'string' ? code === '' : !Number.isFinite(code)) {
-      throw badOption(`the code for ${type} cannot be ${quote(String(code))}. Give a number or some text.`);
+      throw badOption(`the code for ${type} cannot be ${quote(code)}. Give a number or some text.`);
     }
     coding.codes[type] = code as string | number;
   }

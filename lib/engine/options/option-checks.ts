@@ -34,7 +34,7 @@ export function requireKey(operator: string, options?: { key?: unknown }): void 
 
 export function positiveInteger(option: string, value: unknown): number {
   if (Number.isInteger(value) && (value as number) > 0) return value as number;
-  throw badOption(`"${option}" cannot be ${quote(String(value))}. Give a whole number above zero.`);
+  throw badOption(`"${option}" cannot be ${quote(value)}. Give a whole number above zero.`);
 }
 
 export function nameList(option: string, names: unknown): readonly string[] {
@@ -52,10 +52,11 @@ export function yesOrNo(option: string, value: unknown): boolean {
 }
 
 export function parseSize(option: string, size: unknown): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?$/i.exec(String(size)) ?? [];
+  const [, amount, unit] =
+    /^(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?$/i.exec(typeof size === 'object' ? '' : String(size)) ?? [];
   const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'kmg'.indexOf(unit.toLowerCase()) + 1 : 0));
   if (bytes >= 1) return bytes;
-  throw badOption(`"${option}" cannot be ${quote(String(size))}. Give a size such as 64MB or 2GB.`);
+  throw badOption(`"${option}" cannot be ${quote(size)}. Give a size such as 64MB or 2GB.`);
 }
 
 export function byColumn<T>(
