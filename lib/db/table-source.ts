@@ -23,7 +23,7 @@ export interface TableOptions {
 
 export interface TableSource extends Source {
   /** Reads the rest of the rows into `scope`, where they wait. The table is then free to change. */
-  detach(scope: Scope): Promise<unknown>;
+  detach(scope: Scope): Promise<void>;
 }
 
 /** The rows of a table or a query, as of one moment. */

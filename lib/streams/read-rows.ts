@@ -12,7 +12,7 @@ import { byteSource } from '../formats/registry.js';
 import { readFailure } from '../formats/streamed-bytes.js';
 import { Scope } from '../scope.js';
 import type { Fields } from '../values/fields.js';
-import { detachableFile, detachableTable } from './detachable.js';
+import { detachableFile } from './detachable-file.js';
 import { usedUp } from './faults.js';
 import { type Detachable, type Handover, hasOneConsumer, OPENED, sinkLinks, takers } from './links.js';
 import type { RowStream } from './operator.js';
@@ -68,7 +68,10 @@ export function readRows<Row extends object = Fields>(
   from: string | URL | AsyncIterable<Uint8Array | string> | Database,
   options: ReadOptions & TableOptions & { /** What errors call a stream. */ name?: string } = {},
 ): RowStream<Row> {
-  if (isDatabase(from)) return new RowReader(detachableTable(tableSource(from, options), options.tempDir));
+  if (isDatabase(from)) {
+    const { detach, ...source } = tableSource(from, options);
+    return new RowReader({ source, detach });
+  }
   if (typeof from === 'string' || from instanceof URL) {
     const path = from instanceof URL ? fileURLToPath(from) : from;
     return new RowReader(detachableFile(path, byteSource(path, options, path)), { path, options });
